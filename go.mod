@@ -1,0 +1,8 @@
+module github.com/purehegel/purehegel
+
+go 1.26.0
+
+require (
+	github.com/ebitengine/purego v0.11.3
+	github.com/google/go-cmp v0.7.0
+)

@@ -1,0 +1,61 @@
+package ffi
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"unicode"
+
+	"github.com/purehegel/purehegel/internal/engine"
+)
+
+var loaded struct {
+	once sync.Once
+	err  error
+}
+
+// Load finds the engine, checks its version and binds every symbol. Only the
+// first call does any work; later ones return its result. If the engine has to
+// be downloaded, announce receives one line that says so.
+func Load(announce func(line string)) error {
+	loaded.once.Do(func() {
+		path, err := engine.Locate(announce)
+		if err == nil {
+			err = bindAll(path)
+		}
+		loaded.err = err
+	})
+	return loaded.err
+}
+
+// Embed offers library, the contents of this platform's engine file, to [Load].
+// The package that "libfetch -embed" writes calls it during initialization.
+func Embed(library string) { engine.Embed(library) }
+
+func bindAll(path string) error {
+	// The loader keeps its error text for each thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	library, err := openLibrary(path)
+	if err != nil {
+		return engine.Explain(path, err)
+	}
+	// The version comes first: another engine may lack any other symbol.
+	if err := version.bind(library); err != nil {
+		return fmt.Errorf("%s is not libhegel: %w", path, err)
+	}
+	var c Context // a NULL context, which the engine allows
+	got, err := c.Version()
+	if err != nil || got != engine.Version {
+		return fmt.Errorf("%s is libhegel %s, but this release of purehegel needs %s: "+
+			"point HEGEL_LIBHEGEL_PATH at that version, or unset it", path, got, engine.Version)
+	}
+	for _, s := range symbols {
+		if err := s.bind(library); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	// Character categories must mean what package unicode says they mean.
+	return c.SetUnicodeVersion(unicode.Version)
+}

@@ -1,0 +1,10 @@
+//go:build race && !hegel_portable && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64))
+
+package ffi
+
+import "runtime"
+
+const raceEnabled = true
+
+func raceDisable() { runtime.RaceDisable() }
+func raceEnable()  { runtime.RaceEnable() }

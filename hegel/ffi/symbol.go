@@ -1,0 +1,80 @@
+package ffi
+
+import (
+	"reflect"
+	"runtime"
+)
+
+// A symbol is one function of the engine. F is its C signature.
+type symbol[F any] struct {
+	entry
+	viaPurego F
+}
+
+// An entry is the part of a symbol that does not depend on its signature.
+type entry struct {
+	name    string
+	address uintptr
+	fn      any               // the symbol's *F
+	direct  bool              // whether the stub can call it
+	slots   [frameWords]uint8 // the frame word of each argument
+}
+
+// symbols lists everything that is declared.
+var symbols []*entry
+
+// declare names the symbol hegel_<name>.
+func declare[F any](name string) *symbol[F] {
+	s := &symbol[F]{}
+	s.name, s.fn = "hegel_"+name, &s.viaPurego
+	symbols = append(symbols, &s.entry)
+	return s
+}
+
+func (e *entry) bind(library uintptr) (err error) {
+	if e.address, err = findSymbol(library, e.name); err != nil {
+		return err
+	}
+	registerFunc(e.fn, e.address)
+	e.direct = hasStub && e.assignSlots(reflect.TypeOf(e.fn).Elem())
+	return nil
+}
+
+// The stub passes frameWords words. On Windows they are the arguments in order.
+// Elsewhere the first integerWords are the integer arguments and the rest are
+// the floating-point ones.
+const (
+	frameWords   = 12
+	integerWords = 9
+	// A 16-byte struct that starts by this word is in registers under every
+	// convention. A later one may have to move to the stack as a whole.
+	lastPairWord = 4
+)
+
+// assignSlots places the arguments in a frame and reports whether they fit.
+func (e *entry) assignSlots(signature reflect.Type) bool {
+	if signature.NumIn() > frameWords {
+		return false
+	}
+	integer, float := uint8(0), uint8(integerWords)
+	for i := range signature.NumIn() {
+		arg := signature.In(i)
+		pair := arg.Size() > 8
+		switch {
+		case pair && (runtime.GOOS == "windows" || integer > lastPairWord):
+			return false
+		case runtime.GOOS == "windows":
+			e.slots[i] = uint8(i)
+		case arg.Kind() == reflect.Float64:
+			e.slots[i] = float
+			float++
+		case pair:
+			e.slots[i] = integer
+			integer += 2
+		default:
+			e.slots[i] = integer
+			integer++
+		}
+	}
+	return integer <= integerWords && float <= frameWords
+}

@@ -27,7 +27,7 @@ func (b Build) install(dir string, obtain func(scratch string) ([]byte, error)) 
 
 	path = b.destination(scratch)
 	library, err := obtain(scratch)
-	if err == nil {
+	if err == nil && !b.isAt(path) { // a rival's copy may be loaded by now, so it stays
 		err = writeAndRename(filepath.Join(scratch, b.File), path, library)
 	}
 	if err != nil && !b.isAt(path) {

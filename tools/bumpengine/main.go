@@ -54,7 +54,7 @@ func run(ctx context.Context, args []string, stdout io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("%s@%s: %w", b.Package, npmVersion, err)
 		}
-		if found := versionsIn(library); !slices.Equal(found, []string{p.Version}) {
+		if found := versionsIn(library); !slices.Contains(found, p.Version) {
 			return fmt.Errorf("%s@%s holds libhegel %v, not %s: give the right NPM_VERSION, from those that %q lists",
 				b.Package, npmVersion, found, p.Version, "npm view "+b.Package+" versions")
 		}

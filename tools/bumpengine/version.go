@@ -14,8 +14,11 @@ var isVersion = regexp.MustCompile(`^\d+\.\d+\.\d+$`).MatchString
 func versionsIn(library []byte) []string {
 	var found []string
 	for text := range bytes.SplitSeq(library, []byte{0}) {
-		if tail := text[len(bytes.TrimRight(text, "0123456789.")):]; len(tail) > 0 && isVersion(string(tail)) {
-			found = append(found, string(tail))
+		before := bytes.TrimRight(text, "0123456789.")
+		// The toolchain leaves strings such as "GLIBC_2.2.5" and "GCC: (Ubuntu) 15.2.0".
+		toolchain := bytes.HasSuffix(before, []byte("_")) || bytes.HasSuffix(before, []byte(") "))
+		if version := string(text[len(before):]); version != "" && !toolchain && isVersion(version) {
+			found = append(found, version)
 		}
 	}
 	slices.Sort(found)

@@ -13,7 +13,8 @@ const (
 	mirrorVariable  = "HEGEL_LIBHEGEL_MIRROR"
 	offlineVariable = "HEGEL_OFFLINE"
 
-	libfetch = "go run github.com/purehegel/purehegel/tools/libfetch"
+	libfetchPackage = "github.com/purehegel/purehegel/tools/libfetch"
+	libfetch        = "go run " + libfetchPackage
 )
 
 var embedded string
@@ -65,8 +66,9 @@ func Locate(announce func(line string)) (path string, err error) {
 		return path, nil
 	}
 	return "", fmt.Errorf("%w\nTo fetch it, run this in your module:\n\t%s\n"+
-		"Or run that elsewhere with -platform %s -dir DIR, and set %s to a copy of DIR",
-		err, libfetch, b.Platform, pathVariable)
+		"A module that vendors needs this first:\n\tgo get -tool %s && go mod vendor\n"+
+		"Or run libfetch elsewhere with -platform %s -dir DIR, and set %s to a copy of DIR",
+		err, libfetch, libfetchPackage, b.Platform, pathVariable)
 }
 
 // resolve returns the library that the user named by its file or its folder.

@@ -1,16 +1,56 @@
-// Package pyregex translates Go regular expressions to the engine's dialect.
+// Package pyregex translates Go regular expressions to the Python dialect that
+// the engine reads.
+//
+// The two dialects give different meanings to the same text, so the result uses
+// only explicit code points, groups, alternatives and counts. There are three
+// stages: tree.go reads Go's syntax tree, prune.go cuts away what assertions
+// rule out, and python.go writes the rest without the assertions.
 package pyregex
 
-import "regexp/syntax"
+import (
+	"fmt"
+	"regexp/syntax"
+)
 
-// A Pattern is a regular expression in Python's dialect.
+// maxNesting is the deepest nesting of groups that the engine accepts.
+const maxNesting = 49
+
+// A Pattern is a regular expression for the engine to match in full.
 type Pattern struct {
-	Python  string
+	// Python matches every valid UTF-8 string that the Go pattern matches in full.
+	Python string
+	// Recheck is set if Python may match other strings too, which the caller
+	// must then filter out.
 	Recheck bool
 }
 
-// Translate rewrites a Go pattern for the engine.
+// Translate rewrites a Go pattern for the engine. It fails if the pattern is
+// malformed, matches no valid UTF-8 string in full, or nests too deeply.
 func Translate(pattern string) (Pattern, error) {
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	return Pattern{Python: pattern, Recheck: true}, err
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return Pattern{}, err
+	}
+	tree := fromSyntax(parsed)
+	if !wholeText.admits(tree) {
+		return Pattern{}, fmt.Errorf("regexp %#q can match no valid UTF-8 string in full: "+
+			"look for an empty class, a surrogate, or an assertion (^ $ \\A \\z \\b \\B) that cannot hold", pattern)
+	}
+	result, nesting := translate(tree, 0)
+	if result.Recheck {
+		if peeled, depth := translate(tree, maxPeels); depth <= maxNesting {
+			return peeled, nil
+		}
+	}
+	if nesting > maxNesting {
+		return Pattern{}, fmt.Errorf("regexp %#q nests groups %d deep, and the engine's limit is %d: "+
+			"flatten it, or join the draws of several smaller patterns", pattern, nesting, maxNesting)
+	}
+	return result, nil
+}
+
+func translate(tree *node, peels int) (p Pattern, nesting int) {
+	pruned := prune(tree, wholeText, peels)
+	python, nesting := write(pruned)
+	return Pattern{Python: python, Recheck: mayViolate(pruned, wholeText)}, nesting
 }

@@ -1,0 +1,107 @@
+package gosrc_test
+
+import (
+	"fmt"
+	"go/format"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/internal/gosrc"
+)
+
+var here = reflect.TypeFor[point]().PkgPath()
+
+const checker = `package main
+
+import (
+	"fmt"
+	"reflect"
+)
+
+func main() {
+	equal := 0
+	for i, want := range samples() {
+		if same(reflect.ValueOf(printed[i]()), reflect.ValueOf(want)) {
+			equal++
+		} else {
+			fmt.Printf("sample %d differs: %#v\n", i, want)
+		}
+	}
+	fmt.Println(equal, "equal")
+}
+`
+
+func TestSourceCompilesAndEqualsOriginal(t *testing.T) {
+	values := samples()
+	var functions, imports strings.Builder
+	paths := map[string]bool{}
+	for i, value := range values {
+		v := gosrc.Of(value, here)
+		if !v.Exact() || strings.Contains(v.Line(), "\n") {
+			t.Errorf("sample %d is not one exact line: %s", i, v.Line())
+		}
+		fmt.Fprintf(&functions, "/* %d */ func() any { return %s },\n", i, v.Line())
+		for _, path := range v.Imports() {
+			paths[path] = true
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		fmt.Fprintf(&imports, "import %q\n", path)
+	}
+	sampler, err := os.ReadFile("samples_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"go.mod":     "module check\n\ngo 1.26\n",
+		"main.go":    checker,
+		"samples.go": strings.Replace(string(sampler), "package gosrc_test", "package main", 1),
+		"printed.go": fmt.Sprintf("package main\n%svar printed = []func() any{\n%s}\n", &imports, &functions),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The samples depend on the size of int, so the program runs as this test does.
+	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", ".")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOARCH="+runtime.GOARCH)
+	out, err := cmd.CombinedOutput()
+	if want := fmt.Sprintln(len(values), "equal"); err != nil || string(out) != want {
+		t.Fatalf("go run: %v\n%.4000s", err, out)
+	}
+}
+
+func TestWrapIsFormatted(t *testing.T) {
+	values := samples()
+	for _, c := range inexactCases() {
+		values = append(values, c.value, []any{c.value, c.value}, pair[any, any]{c.value, c.value})
+	}
+	for _, value := range values {
+		v := gosrc.Of(value, here)
+		for _, limits := range [][2]int{{100, 1 << 20}, {20, 1 << 20}, {80, 400}, {60, 0}} {
+			checkFormatted(t, v.Wrap(8, limits[0], limits[1]))
+		}
+		if whole := v.Wrap(8, 40, 1<<20); tokens(whole) != tokens(v.Line()) {
+			t.Fatalf("wrapping changed\n%s\nto\n%s", v.Line(), whole)
+		}
+	}
+}
+
+// tokens removes what wrapping may add or drop.
+var tokens = strings.NewReplacer(" ", "", "\t", "", "\n", "", ",", "", ";", "").Replace
+
+func checkFormatted(t *testing.T, expression string) {
+	t.Helper()
+	file := "package p\n\nvar x = " + expression + "\n"
+	if formatted, err := format.Source([]byte(file)); err != nil || string(formatted) != file {
+		t.Fatalf("gofmt changes\n%s\nto\n%s\nerror: %v", file, formatted, err)
+	}
+}

@@ -1,0 +1,134 @@
+package gosrc
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+const (
+	// maxDepth is the longest chain of references that is followed. The compiler
+	// is very slow on deeper literals.
+	maxDepth = 1000
+	// shortRepeat is the size up to which a shared value is always shown again.
+	shortRepeat = 200
+	// maxRepeated bounds the bytes spent on longer repeats, which keep a value exact.
+	maxRepeated = 1 << 20
+)
+
+// references keeps the walk finite and linear where values are shared.
+type references struct {
+	open     map[identity]bool // the chain from the root to the current value
+	done     map[occurrence]shown
+	repeated int
+	extents  []extent
+
+	// Counts of what has been written.
+	pointers  int // no copy of one equals the original under ==
+	variables int // the targets of pointers, and maps
+}
+
+type identity struct {
+	typ     reflect.Type
+	address uintptr
+	length  int
+	box     reflect.Value // equal for the contents of copies of one interface value
+}
+
+type occurrence struct {
+	identity
+	slot
+}
+
+// shown is how a value was printed, and what printing it again would duplicate.
+type shown struct {
+	node                      *node
+	hasPointers, hasVariables bool
+}
+
+// An extent is the memory that a reference leads to.
+type extent struct {
+	start, end uintptr
+	isSlice    bool
+}
+
+// follow builds the node for a pointer, slice, map or interface's contents.
+func (s *snapshot) follow(v reflect.Value, at slot, build func(reflect.Value, slot) *node) *node {
+	id := s.identify(v)
+	if s.open[id] {
+		return s.omitted(v.Type(), "cycle")
+	}
+	if first, ok := s.done[occurrence{id, at}]; ok {
+		return s.again(v, first)
+	}
+	if len(s.open) >= maxDepth {
+		return s.omitted(v.Type(), "deeper levels left out")
+	}
+	put(&s.open, id, true)
+	pointers, variables := s.pointers, s.variables
+	n := build(v, at)
+	delete(s.open, id)
+	put(&s.done, occurrence{id, at}, shown{n, s.pointers > pointers, s.variables > variables})
+	return n
+}
+
+// again returns the node for another occurrence of v.
+func (s *snapshot) again(v reflect.Value, first shown) *node {
+	s.inexact = s.inexact || first.hasVariables
+	if first.hasPointers {
+		s.pointers++
+	}
+	n := first.node
+	if n.size <= shortRepeat {
+		return n
+	}
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Map || s.repeated+n.size > maxRepeated {
+		return s.omitted(v.Type(), "same as earlier")
+	}
+	s.repeated += n.size
+	return n
+}
+
+// identify returns the identity of v, and records the memory that it leads to.
+func (r *references) identify(v reflect.Value) identity {
+	id := identity{typ: v.Type()}
+	var size uintptr
+	switch v.Kind() {
+	case reflect.Pointer:
+		r.pointers++
+		size = v.Type().Elem().Size()
+	case reflect.Slice:
+		id.length = v.Len()
+		size = uintptr(v.Len()) * v.Type().Elem().Size()
+	case reflect.Map:
+		size = 1
+	default:
+		id.box = v
+		return id
+	}
+	id.address = v.Pointer()
+	if size > 0 && v.Kind() != reflect.Slice {
+		r.variables++
+	}
+	if size > 0 {
+		r.extents = append(r.extents, extent{id.address, id.address + size, v.Kind() == reflect.Slice})
+	}
+	return id
+}
+
+// hasAliases reports whether a pointer or map shares memory with another reference.
+func (r *references) hasAliases() bool {
+	slices.SortFunc(r.extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	var sliceEnd, otherEnd uintptr
+	for _, e := range r.extents {
+		switch {
+		case e.start < otherEnd, e.start < sliceEnd && !e.isSlice:
+			return true
+		case e.isSlice:
+			sliceEnd = max(sliceEnd, e.end)
+		default:
+			otherEnd = e.end
+		}
+	}
+	return false
+}

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,26 +16,6 @@ import (
 )
 
 var here = reflect.TypeFor[point]().PkgPath()
-
-const checker = `package main
-
-import (
-	"fmt"
-	"reflect"
-)
-
-func main() {
-	equal := 0
-	for i, want := range samples() {
-		if same(reflect.ValueOf(printed[i]()), reflect.ValueOf(want)) {
-			equal++
-		} else {
-			fmt.Printf("sample %d differs: %#v\n", i, want)
-		}
-	}
-	fmt.Println(equal, "equal")
-}
-`
 
 func TestSourceCompilesAndEqualsOriginal(t *testing.T) {
 	values := samples()
@@ -55,28 +34,33 @@ func TestSourceCompilesAndEqualsOriginal(t *testing.T) {
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		fmt.Fprintf(&imports, "import %q\n", path)
 	}
-	sampler, err := os.ReadFile("samples_test.go")
-	if err != nil {
-		t.Fatal(err)
-	}
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"go.mod":     "module check\n\ngo 1.26\n",
-		"main.go":    checker,
-		"samples.go": strings.Replace(string(sampler), "package gosrc_test", "package main", 1),
+		"main.go":    readFile(t, "testdata/checker.go"),
+		"samples.go": strings.Replace(readFile(t, "samples_test.go"), "package gosrc_test", "package main", 1),
 		"printed.go": fmt.Sprintf("package main\n%svar printed = []func() any{\n%s}\n", &imports, &functions),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	// The samples depend on the size of int, so the program runs as this test does.
+	// The checker is built for the host, even if this test runs in an emulator.
 	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", ".")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOARCH="+runtime.GOARCH)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH=")
 	out, err := cmd.CombinedOutput()
 	if want := fmt.Sprintln(len(values), "equal"); err != nil || string(out) != want {
 		t.Fatalf("go run: %v\n%.4000s", err, out)
 	}
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 func TestWrapIsFormatted(t *testing.T) {

@@ -68,9 +68,9 @@ func (w *writer) node(n *node) {
 	case opRepeat:
 		w.operand(n.parts[0], n.parts[0].op != opChar)
 		if n.most == unbounded {
-			fmt.Fprintf(w, "{%d,}", n.least)
+			fmt.Fprintf(&w.Builder, "{%d,}", n.least)
 		} else {
-			fmt.Fprintf(w, "{%d,%d}", n.least, n.most)
+			fmt.Fprintf(&w.Builder, "{%d,%d}", n.least, n.most)
 		}
 	}
 }
@@ -110,6 +110,6 @@ func (w *writer) char(r rune) {
 	if slices.ContainsFunc(members[word], func(s span) bool { return s.lo <= r && r <= s.hi }) {
 		w.WriteRune(r)
 	} else {
-		fmt.Fprintf(w, `\U%08X`, r)
+		fmt.Fprintf(&w.Builder, `\U%08X`, r)
 	}
 }

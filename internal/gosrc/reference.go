@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// maxDepth is the longest chain of references that is followed. The compiler
-	// is very slow on deeper literals.
+	// maxDepth is the longest chain of references that is followed. It bounds
+	// the stack that printing needs.
 	maxDepth = 1000
 	// shortRepeat is the size up to which a shared value is always shown again.
 	shortRepeat = 200

@@ -1,0 +1,161 @@
+package hegel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/stats"
+)
+
+// A finding is the execution that stands for one bug: the latest that was captured, or
+// else the first, since a flaky failure may never come back.
+type finding struct {
+	draw.Result
+	captured bool
+	order    int
+}
+
+// found keeps a failing result if it is the best for its origin. It reports false if
+// another worker failed first.
+func (w *worker) found(b *batch, x *execution, result *draw.Result) bool {
+	r := w.r
+	if b.findings == nil {
+		if !r.finder.CompareAndSwap(nil, w) && r.finder.Load() != w {
+			return false
+		}
+		r.stopping.Store(true)
+		b.findings, b.failedOn = map[string]*finding{}, r.casesSoFar()+1
+	}
+	b.known = result.Origin
+	earlier := b.findings[result.Origin]
+	if earlier == nil || x.Capture && !result.Spoiled {
+		f := &finding{*result, x.Capture, len(b.findings)}
+		if earlier != nil {
+			f.order = earlier.order
+		}
+		b.findings[result.Origin], w.spare = f, nil
+		w.firstFailure.CompareAndSwap(nil, f)
+	}
+	return true
+}
+
+func (r *run) casesSoFar() int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return int64(r.tally.Valid + r.tally.Rejected + r.tally.Overrun + r.skips)
+}
+
+const raceOrigin = "data race"
+
+// blameRace fails the case in which the race detector spoke up. It will not do so again,
+// so the case cannot be shrunk, and its replays have to be failed on trust.
+func (b *batch) blameRace(r *run, x *execution, result *draw.Result) {
+	first := b.race == nil
+	if !first && !(x.Capture && result.Choices == b.race.Choices && journal.SameInput(result.Entries, b.race.Entries)) {
+		return
+	}
+	message := "the race detector reported a data race during this case; its report is above"
+	result.Entries = append(result.Entries, journal.Entry{Kind: journal.Failure, Text: message})
+	result.Outcome, result.Verdict = draw.Failed, draw.Verdict{Site: r.site, Origin: raceOrigin, Message: message}
+	if first {
+		b.race = &finding{Result: *result}
+	}
+}
+
+// report adds what came of b to the verdict.
+func (w *worker) report(b *batch, outcome ffi.Outcome) {
+	r := w.r
+	bugs := outcome.Failures
+	if len(bugs) == 0 {
+		// The engine ignores a failure in a case that it went on to end, and names none
+		// if the run broke off.
+		byOrder := func(a, b *finding) int { return cmp.Compare(a.order, b.order) }
+		if all := slices.SortedFunc(maps.Values(b.findings), byOrder); len(all) > 0 {
+			bugs = []ffi.Bug{{Origin: all[0].Origin}}
+		}
+	}
+	if b.findings[raceOrigin] != nil && !slices.ContainsFunc(bugs, func(bug ffi.Bug) bool { return bug.Origin == raceOrigin }) {
+		bugs = append(bugs, ffi.Bug{Origin: raceOrigin})
+	}
+	for i, bug := range bugs {
+		f := r.describe(b, b.findings[bug.Origin], bug)
+		if len(bugs) > 1 {
+			f.headline = fmt.Sprintf("bug %d of %d: %s", i+1, len(bugs), f.headline)
+		}
+		r.fail(f)
+	}
+	if outcome.Status == ffi.RunErrored {
+		r.fail(r.explainOutcome(outcome))
+	}
+}
+
+// explainOutcome words why the engine gave up on a run.
+func (r *run) explainOutcome(outcome ffi.Outcome) error {
+	r.mu.Lock()
+	skipped := r.skipped()
+	r.mu.Unlock()
+	switch {
+	case skipped:
+		r.stopping.Store(true)
+		return nil
+	case outcome.Check == ffi.CheckFilterTooMuch, outcome.Kind == ffi.KindUnsatisfiable && r.tally.Overrun == 0:
+		return r.tooManyRejected()
+	case outcome.Check == ffi.CheckTooSlow:
+		return errors.New("health check TooSlow: fewer than 10 cases passed in 30 seconds. " +
+			"Make the property faster, or allow it with hegel.SuppressHealthChecks(hegel.TooSlow)")
+	case outcome.Check == ffi.CheckLargeInitialTestCase:
+		return errors.New("health check LargeInitialCase: even the simplest case makes more than 524288 primitive draws, " +
+			"half of the engine's limit of 1048576. Lower a MinLen, end any loop that draws until it is lucky, " +
+			"or allow it with hegel.SuppressHealthChecks(hegel.LargeInitialCase) and hegel.UnboundedChoices(true)")
+	case outcome.Check == ffi.CheckTestCasesTooLarge:
+		return errors.New("health check CasesTooLarge: cases keep passing the engine's limit of 1048576 primitive draws. " +
+			"Draw less, or lift the limit with hegel.UnboundedChoices(true)")
+	default:
+		return errors.New("the engine stopped the run: " + outcome.Message)
+	}
+}
+
+func (r *run) tooManyRejected() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	t := &r.tally
+	verdict := "checked nothing"
+	if t.Valid > 0 {
+		verdict = "checked too little"
+	}
+	rejected := t.Rejected + r.skips
+	why, count := t.CommonestRejection()
+	if r.skips > count {
+		why, count = stats.Rejection{Site: r.site, Reason: "Skip in the property"}, r.skips
+	}
+	cause := ""
+	if count > 0 {
+		cause = fmt.Sprintf(", %d of them by %s at %s", count, why.Reason, why.Site)
+	}
+	return fmt.Errorf("%s: %d of %s were rejected%s.\n"+
+		"Generate input that meets the condition, with bounds, gen.Map or gen.Custom, instead of rejecting what does not.\n"+
+		"If it is only rare, hegel.SuppressHealthChecks(hegel.FilterTooMuch) keeps trying",
+		verdict, rejected, plural(rejected+t.Valid+t.Overrun, "case"), cause)
+}
+
+func (r *run) uncovered(short []stats.Shortfall) error {
+	var errs []error
+	for _, s := range short {
+		errs = append(errs, fmt.Errorf("Cover %q was hit by %s of the cases (%d of %d), but needs %s", //nolint:staticcheck // Cover is a name
+			s.Label, stats.Percent(s.Share), s.Cases, r.tally.Valid, stats.Need(s.Required)))
+	}
+	return fmt.Errorf("checked too little: %w.\nChange the generators to make such input more often", errors.Join(errs...))
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,154 @@
+package hegel
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/choices"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/stack"
+	"github.com/purehegel/purehegel/internal/tape"
+)
+
+// Fuzz makes a fuzz target of a property. Under go test -fuzz, the fuzzer's bytes decide
+// the draws, so coverage guides the search. A failure is shrunk and reported as by [Test].
+//
+// A plain go test replays the corpus, and also runs the search that Test would, as the
+// subtest of the seed input that Fuzz adds.
+func Fuzz(f *testing.F, property func(*T), options ...Option) {
+	z := &fuzzer{
+		name: f.Name(), site: stack.Locate().Line, property: property, options: options,
+		worker: testFlag("fuzzworker") == true, reports: map[string][]error{},
+	}
+	f.Add(blankTape)
+	f.Fuzz(z.try)
+}
+
+// blankTape gives the fuzzer bytes to change in place. It reads as the simplest case.
+var blankTape = make([]byte, 64)
+
+// Go kills a fuzz worker that spends 10 seconds on one input.
+const fuzzShrinkTime = 5 * time.Second
+
+type fuzzer struct {
+	name     string
+	site     *stack.Frame
+	property func(*T)
+	options  []Option
+	worker   bool // whether this process is one of go test -fuzz's
+
+	searched bool
+	prepared *run
+	reports  map[string][]error // by origin: Go repeats a failure as it trims the bytes
+}
+
+func (z *fuzzer) newRun(t *testing.T) *run {
+	r := newRun(z.site, t, z.property, z.options)
+	if r.fuzzing, r.key = true, r.name; r.key == "" {
+		r.key = testKey(z.name)
+	}
+	return r
+}
+
+func (z *fuzzer) try(t *testing.T, input []byte) {
+	if !z.worker && !z.searched && bytes.Equal(input, blankTape) {
+		z.searched = true
+		r := z.newRun(t)
+		r.supervise(r.check)
+		r.conclude()
+		return
+	}
+	if z.prepared == nil {
+		r := z.newRun(t)
+		r.supervise(func() { r.withEngine(func(*worker) {}) })
+		if r.conclude(); t.Failed() {
+			return
+		}
+		z.prepared = r
+	}
+
+	// This is the fuzzer's inner loop, so the run is the least that one case needs.
+	r := &run{config: z.prepared.config, property: z.property, tb: t, site: z.site, fuzzing: true, healthy: true}
+	r.host, r.workers = z.prepared.host, 1
+	r.host.Late = r.late
+	first := &batch{source: fuzzed}
+	defer func() {
+		r.end()
+		r.conclude()
+	}()
+	w := &worker{r: r}
+	w.runTape(first, tape.New(input), false)
+	switch result := &first.last; result.Outcome {
+	case draw.Rejected, draw.Overrun:
+		t.SkipNow()
+	case draw.Failed:
+		r.errs = append(r.errs, z.report(t, input, first)...)
+	case draw.Passed, draw.Misused:
+	}
+}
+
+// runTape runs one case from a tape, as the batch b.
+func (w *worker) runTape(b *batch, input *tape.Tape, capture bool) {
+	x := w.newExecution(draw.Setup{Host: &w.r.host, Capture: capture}, false, 1)
+	x.UseTape(input)
+	w.execute(x, &b.last)
+	w.account(b, x, &b.last)
+}
+
+// report shrinks a failing input, unless its bug has been shrunk already.
+func (z *fuzzer) report(t *testing.T, input []byte, first *batch) []error {
+	test, origin := t.Name(), first.last.Origin
+	if z.worker {
+		// Go names a corpus file after its contents.
+		hash := sha256.Sum256(fmt.Appendf(nil, "go test fuzz v1\n[]byte(%q)\n", input))
+		if test = fmt.Sprintf("%s/%x", z.name, hash[:8]); bytes.Equal(input, blankTape) {
+			test = z.name
+		}
+	}
+	errs := z.reports[origin]
+	if errs == nil || !z.worker {
+		r := z.newRun(t)
+		if z.worker {
+			r.clock.windDown = time.Now().Add(fuzzShrinkTime)
+		}
+		r.supervise(func() { r.withEngine(func(w *worker) { w.shrinkTape(input, first) }) })
+		errs = r.errs
+		z.reports[origin] = errs
+	}
+	for _, err := range errs {
+		if f, ok := errors.AsType[*Failure](err); ok {
+			f.rerun = report.Rerun(test, "")
+		}
+	}
+	return errs
+}
+
+// shrinkTape has the engine shrink a tape's failure, which is the batch first. If that
+// comes to nothing, the tape's own draws are reported.
+func (w *worker) shrinkTape(input []byte, first *batch) {
+	r := w.r
+	again, recording := &batch{source: fuzzed}, tape.New(input)
+	recording.Record = &choices.List{}
+	w.runTape(again, recording, true)
+	if again.findings == nil {
+		w.report(first, ffi.Outcome{})
+		return
+	}
+	if dir, err := os.MkdirTemp("", "hegel"); err == nil {
+		defer func() { _ = os.RemoveAll(dir) }() // the report matters more
+		if recording.Record.Plant(dir, validUTF8(r.key)) == nil {
+			r.stopping.Store(false)
+			w.run(&batch{source: fuzzed, database: dir, phases: ffi.PhaseReuse | r.settings.phases&ffi.PhaseShrink})
+		}
+	}
+	if !r.failed() {
+		w.report(again, ffi.Outcome{})
+	}
+}

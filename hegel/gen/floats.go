@@ -1,0 +1,135 @@
+package gen
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/draw"
+)
+
+// A FloatGen generates floating-point numbers.
+type FloatGen[V ~float32 | ~float64] struct {
+	lo, hi                    float64
+	noNaN, noInf, noSubnormal bool
+	bad                       *draw.Misuse
+}
+
+// Float generates any value of V: NaN, both infinities, -0, subnormals and the largest
+// finite numbers all turn up. Any bound rules out NaN, and as a bound -0 is less than 0.
+// The simplest is 0, then small whole numbers.
+func Float[V ~float32 | ~float64]() FloatGen[V] {
+	return FloatGen[V]{lo: math.Inf(-1), hi: math.Inf(1)}
+}
+
+// Min sets the least value.
+func (g FloatGen[V]) Min(lo V) FloatGen[V] {
+	g.lo, g.noNaN = float64(lo), true
+	return g.checked()
+}
+
+// Max sets the greatest value.
+func (g FloatGen[V]) Max(hi V) FloatGen[V] {
+	g.hi, g.noNaN = float64(hi), true
+	return g.checked()
+}
+
+// Above is Min with lo itself left out.
+func (g FloatGen[V]) Above(lo V) FloatGen[V] { return g.Min(next(lo, math.Inf(1))) }
+
+// Below is Max with hi itself left out.
+func (g FloatGen[V]) Below(hi V) FloatGen[V] { return g.Max(next(hi, math.Inf(-1))) }
+
+// next returns the neighbour of v, or NaN if it has none in that direction.
+func next[V ~float32 | ~float64](v V, toward float64) V {
+	switch {
+	case float64(v) == toward:
+		return V(math.NaN())
+	case is32[V]():
+		return V(math.Nextafter32(float32(v), float32(toward)))
+	default:
+		return V(math.Nextafter(float64(v), toward))
+	}
+}
+
+func is32[V any]() bool { return reflect.TypeFor[V]().Kind() == reflect.Float32 }
+
+// NoNaN leaves out NaN.
+func (g FloatGen[V]) NoNaN() FloatGen[V] {
+	g.noNaN = true
+	return g
+}
+
+// NoInf leaves out both infinities.
+func (g FloatGen[V]) NoInf() FloatGen[V] {
+	g.noInf = true
+	return g.checked()
+}
+
+// Finite leaves out NaN and both infinities.
+func (g FloatGen[V]) Finite() FloatGen[V] { return g.NoNaN().NoInf() }
+
+// NoSubnormal leaves out the numbers nearest 0, which have less than full precision.
+func (g FloatGen[V]) NoSubnormal() FloatGen[V] {
+	g.noSubnormal = true
+	return g.checked()
+}
+
+func (g FloatGen[V]) spec() ffi.FloatSpec {
+	spec := ffi.FloatSpec{
+		Width: 64, Min: g.lo, Max: g.hi, NaN: !g.noNaN, Smallest: math.SmallestNonzeroFloat64,
+		Infinity: !g.noInf && (math.IsInf(g.lo, 0) || math.IsInf(g.hi, 0)),
+	}
+	smallestNormal := 0x1p-1022
+	if is32[V]() {
+		spec.Width, smallestNormal = 32, 0x1p-126
+	}
+	if g.noSubnormal {
+		spec.Smallest = smallestNormal
+	}
+	return spec
+}
+
+func (g FloatGen[V]) checked() FloatGen[V] {
+	// If anything is allowed, a bound is, or 0, or the number nearest 0.
+	spec := g.spec()
+	spec.NaN, g.bad = false, nil
+	for _, v := range [...]float64{g.lo, g.hi, 0, math.Copysign(0, -1), spec.Smallest, -spec.Smallest} {
+		if draw.Allows(spec, v) {
+			return g
+		}
+	}
+	g.bad = draw.Misusef("no float from %v to %v is allowed: the minimum must not be above the maximum, "+
+		"neither may be NaN, and NoInf and NoSubnormal must leave something between them", g.lo, g.hi)
+	return g
+}
+
+// Draw returns a value for the case t.
+func (g FloatGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+
+func (g FloatGen[V]) draw(t *hegel.T) V {
+	s := draw.Of(t)
+	s.Misuse(g.bad)
+	return V(s.Float(g.spec()))
+}
+
+func (FloatGen[V]) isSingle() bool { return true }
+
+// Complex generates complex numbers, each part of which is any [Float]. The simplest is 0.
+func Complex[V ~complex64 | ~complex128]() Generator[V] {
+	if reflect.TypeFor[V]().Kind() == reflect.Complex64 {
+		return ComplexOf[V](Float[float32](), Float[float32]())
+	}
+	return ComplexOf[V](Float[float64](), Float[float64]())
+}
+
+// ComplexOf generates complex numbers from their real and imaginary parts.
+func ComplexOf[V ~complex64 | ~complex128, P ~float32 | ~float64](re, im Generator[P]) Generator[V] {
+	if re == nil || im == nil {
+		return invalid[V]("ComplexOf was given a nil generator")
+	}
+	return function[V](func(t *hegel.T) V {
+		return within(t, spanParts, func(*draw.Stream) V { return V(complex(float64(re.draw(t)), float64(im.draw(t)))) })
+	})
+}

@@ -1,0 +1,104 @@
+package gen
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/draw"
+)
+
+// A Generator makes values of type V. It is immutable, safe to share between goroutines,
+// and cheap to build. To write your own, use [Custom].
+type Generator[V any] interface {
+	// Draw returns a value for the case t.
+	Draw(t *hegel.T) V
+
+	drawer[V]
+}
+
+// A drawer makes a value as part of another, which no report lists and no example supplies.
+type drawer[V any] interface{ draw(*hegel.T) V }
+
+// drawn is every generator's Draw. G is a type parameter so that g is not boxed.
+func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
+	return draw.Value(draw.Of(t), nil, func() V { return g.draw(t) })
+}
+
+// A function is a generator that has no methods of its own.
+type function[V any] func(*hegel.T) V
+
+func (f function[V]) Draw(t *hegel.T) V { return drawn(t, f) }
+func (f function[V]) draw(t *hegel.T) V { return f(t) }
+
+// invalid is the generator that a bad argument gives. It cannot complain until it is
+// drawn from, since it may be a package variable.
+func invalid[V any](format string, args ...any) Generator[V] {
+	misuse := draw.Misusef(format, args...)
+	return function[V](func(t *hegel.T) (v V) {
+		draw.Of(t).Misuse(misuse)
+		return v
+	})
+}
+
+// A single is a generator that knows whether it makes just one choice.
+type single interface{ isSingle() bool }
+
+func isSingle(g any) bool {
+	s, ok := g.(single)
+	return ok && s.isSingle()
+}
+
+// The kinds of span.
+const (
+	spanCollection = iota + 1
+	spanCustom
+	spanFilter
+	spanChoice
+	spanBind
+	spanNode
+	spanParts
+)
+
+// label names the spans that the shrinker may swap for one another: those of one kind
+// that make one type. Two types that share a label cost it only a wasted try.
+func label[V any](kind uint64) uint64 { return labelOf(kind, reflect.TypeFor[V]()) }
+
+func labelOf(kind uint64, typ reflect.Type) uint64 {
+	name := typ.String()
+	return kind<<56 | uint64(len(name))<<32 | uint64(name[len(name)-1])<<24 | uint64(name[len(name)/2])<<16 | uint64(typ.Kind())<<8
+}
+
+// within makes a value inside a span.
+func within[V any](t *hegel.T, kind uint64, build func(*draw.Stream) V) V {
+	s := draw.Of(t)
+	s.Open(label[V](kind))
+	v := build(s)
+	s.Close(false)
+	return v
+}
+
+// Sample returns n values of g, to see what it makes outside a test. The first is its
+// simplest. Give [hegel.Seed] for the same values each time.
+func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) {
+	var values []V
+	// The context ends a search that HEGEL_DURATION would prolong.
+	ctx, enough := context.WithCancel(context.Background())
+	defer enough()
+	if g == nil {
+		g = invalid[V]("Sample was given a nil generator")
+	}
+	cases := n
+	if n == 1 {
+		cases = 2 // in a run of one case, the engine skips the simplest
+	}
+	err := hegel.Run(func(t *hegel.T) {
+		if values = append(values, g.Draw(t)); len(values) >= n {
+			enough()
+		}
+	}, append(options[:len(options):len(options)], hegel.Cases(cases), hegel.Workers(1), hegel.Context(ctx))...)
+	if ctx.Err() != nil {
+		return values, nil
+	}
+	return values, err
+}

@@ -1,0 +1,126 @@
+package gen
+
+import (
+	"math/big"
+	"reflect"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/draw"
+)
+
+// Integer is any integer type, named or not.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// An IntGen generates integers between two bounds.
+type IntGen[V Integer] struct {
+	lo, hi V
+	bad    *draw.Misuse
+}
+
+// Int generates any value of V. Its bounds, 0, ±1, powers of two and values at or next to
+// earlier draws all turn up. The simplest is nearest 0.
+func Int[V Integer]() IntGen[V] {
+	if !signed[V]() {
+		return IntGen[V]{hi: ^V(0)}
+	}
+	lo := V(1) << (8*reflect.TypeFor[V]().Size() - 1)
+	return IntGen[V]{lo: lo, hi: ^lo}
+}
+
+func signed[V Integer]() bool { return ^V(0) < 0 }
+
+// Range is [Int] from lo to hi, inclusive.
+func Range[V Integer](lo, hi V) IntGen[V] {
+	g := IntGen[V]{lo: lo, hi: hi}
+	if lo > hi {
+		g.bad = emptyRange(lo, hi)
+	}
+	return g
+}
+
+func emptyRange[V any](lo, hi V) *draw.Misuse {
+	return draw.Misusef("the range from %v to %v is empty: the minimum must not be above the maximum", lo, hi)
+}
+
+// Min sets the least value.
+func (g IntGen[V]) Min(lo V) IntGen[V] { return Range(lo, g.hi) }
+
+// Max sets the greatest value.
+func (g IntGen[V]) Max(hi V) IntGen[V] { return Range(g.lo, hi) }
+
+// Draw returns a value for the case t.
+func (g IntGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+
+func (g IntGen[V]) draw(t *hegel.T) V {
+	s := draw.Of(t)
+	if s.Misuse(g.bad); signed[V]() {
+		return V(s.Int(int64(g.lo), int64(g.hi)))
+	}
+	return V(s.Uint(uint64(g.lo), uint64(g.hi)))
+}
+
+func (IntGen[V]) isSingle() bool { return true }
+
+// Duration is [Int] for [time.Duration], so it includes negative and extreme ones.
+func Duration() IntGen[time.Duration] { return Int[time.Duration]() }
+
+type boolGen struct{}
+
+// Bool generates true and false. The simplest is false.
+func Bool() Generator[bool] { return boolGen{} }
+
+func (g boolGen) Draw(t *hegel.T) bool { return drawn(t, g) }
+func (boolGen) draw(t *hegel.T) bool   { return draw.Of(t).Bool(0.5) }
+func (boolGen) isSingle() bool         { return true }
+
+// A BigIntGen generates integers of any size.
+type BigIntGen struct {
+	lo, hi *big.Int // nil for none
+	bad    *draw.Misuse
+}
+
+// BigInt generates integers of up to 256 bits, or that far beyond a lone bound. Values on
+// both sides of the 64-bit limits turn up. The simplest is nearest 0.
+func BigInt() BigIntGen { return BigIntGen{} }
+
+// Min sets the least value.
+func (g BigIntGen) Min(lo *big.Int) BigIntGen { return g.with(&g.lo, lo) }
+
+// Max sets the greatest value.
+func (g BigIntGen) Max(hi *big.Int) BigIntGen { return g.with(&g.hi, hi) }
+
+func (g *BigIntGen) with(bound **big.Int, n *big.Int) BigIntGen {
+	if n == nil {
+		g.bad = draw.Misusef("a bound of BigInt is nil: leave the call out for no bound")
+		return *g
+	}
+	if *bound, g.bad = new(big.Int).Set(n), nil; g.lo != nil && g.hi != nil && g.lo.Cmp(g.hi) > 0 {
+		g.bad = emptyRange(g.lo, g.hi)
+	}
+	return *g
+}
+
+// Draw returns a value for the case t.
+func (g BigIntGen) Draw(t *hegel.T) *big.Int { return drawn(t, g) }
+
+func (g BigIntGen) draw(t *hegel.T) *big.Int {
+	s := draw.Of(t)
+	s.Misuse(g.bad)
+	lo, hi := g.lo, g.hi
+	if lo == nil {
+		if lo = new(big.Int).Lsh(big.NewInt(-1), 256); hi != nil && hi.Sign() < 0 {
+			lo.Add(lo, hi)
+		}
+	}
+	if hi == nil {
+		if hi = new(big.Int).Lsh(big.NewInt(1), 256); lo.Sign() > 0 {
+			hi.Add(hi, lo)
+		}
+	}
+	return s.Big(lo, hi)
+}
+
+func (BigIntGen) isSingle() bool { return true }

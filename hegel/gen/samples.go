@@ -1,0 +1,104 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/draw"
+)
+
+// Just generates v, and nothing else.
+func Just[V any](v V) Generator[V] {
+	return function[V](func(t *hegel.T) V { return draw.Existing(draw.Of(t), v) })
+}
+
+type sampled[V any] []V
+
+// SampledFrom generates one of values, which must not change while it is in use. The
+// simplest is the first.
+func SampledFrom[V any](values []V) Generator[V] {
+	if len(values) == 0 {
+		return invalid[V]("SampledFrom has no values to choose from: if that can happen, call t.Assume(len(values) > 0) first")
+	}
+	return sampled[V](values)
+}
+
+func (g sampled[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (sampled[V]) isSingle() bool      { return true }
+
+func (g sampled[V]) draw(t *hegel.T) V {
+	s := draw.Of(t)
+	return draw.Existing(s, g[s.Int(0, int64(len(g)-1))])
+}
+
+// Permutation generates copies of values in any order. The simplest is the given order.
+func Permutation[V any](values []V) Generator[[]V] {
+	return function[[]V](func(t *hegel.T) []V {
+		return within(t, spanParts, func(s *draw.Stream) []V {
+			order := slices.Clone(values)
+			for i := range order {
+				if last := len(order) - 1; i < last {
+					j := i + int(s.Int(0, int64(last-i)))
+					order[i], order[j] = order[j], order[i]
+				}
+				draw.Existing(s, order[i])
+			}
+			return order
+		})
+	})
+}
+
+// A SubsetGen generates some of a slice's values.
+type SubsetGen[V any] struct {
+	values  []V
+	lengths lengths
+}
+
+// Subset generates any selection of values, in their order. None and all both turn up. The
+// simplest is nil, or the last MinLen values.
+func Subset[V any](values []V) SubsetGen[V] { return SubsetGen[V]{values, anyLength} }
+
+// MinLen sets the least number of values.
+func (g SubsetGen[V]) MinLen(n int) SubsetGen[V] {
+	if g.lengths = g.lengths.min(n); n > len(g.values) {
+		g.lengths.bad = draw.Misusef("MinLen(%d) is more than the %d values that Subset has to choose from", n, len(g.values))
+	}
+	return g
+}
+
+// MaxLen sets the greatest number of values.
+func (g SubsetGen[V]) MaxLen(n int) SubsetGen[V] {
+	if g.lengths.lo <= len(g.values) {
+		g.lengths = g.lengths.max(n)
+	}
+	return g
+}
+
+// Draw returns a value for the case t.
+func (g SubsetGen[V]) Draw(t *hegel.T) []V { return drawn(t, g) }
+
+func (g SubsetGen[V]) draw(t *hegel.T) []V {
+	return within(t, spanParts, func(s *draw.Stream) (subset []V) {
+		s.Misuse(g.lengths.bad)
+		n := len(g.values)
+		lo, hi := g.lengths.lo, min(g.lengths.hi, n)
+		// Independent choices alone would nearly always take about half.
+		shares := [...]float64{0.5, 0.05, 0.25, 0.75, 0.95, 1}
+		p := (float64(lo) + float64(shares[s.Branch(len(shares))]*float64(hi-lo))) / float64(max(n, 1))
+		for i, v := range g.values {
+			take := lo-len(subset) == n-i
+			if take || len(subset) == hi {
+				s.Forced(min(max(p, 0.01), 0.99), take)
+			} else {
+				take = s.Bool(p)
+			}
+			if take {
+				subset = append(subset, draw.Existing(s, v))
+			}
+		}
+		if !s.Nil(lo == 0, len(subset)) && subset == nil {
+			return []V{}
+		}
+		return slices.Clip(subset)
+	})
+}

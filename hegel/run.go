@@ -1,0 +1,268 @@
+package hegel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/database"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/stack"
+	"github.com/purehegel/purehegel/internal/stats"
+)
+
+// A run is one call of Test or Run. The caller's goroutine supervises it: it prints, and
+// watches the clock. The cases run on workers, each of which drives one engine run, a
+// batch, at a time. A batch is a loop of executions.
+type run struct {
+	config
+	property func(*T)
+	tb       testing.TB // nil under Run
+	site     *stack.Frame
+	key      string  // names the property in the database and in tokens
+	asked    *replay // HEGEL_REPLAY, whichever property it is for
+	fuzzing  bool
+	host     draw.Host
+	settings settings
+	clock    clock
+	lines    chan string // for the supervisor to print
+
+	// healthy is whether tb had not failed when the run began.
+	healthy  bool
+	claim    sync.Once
+	serial   bool // whether a case may change the process's state; set by claim
+	stopping atomic.Bool
+	finder   atomic.Pointer[worker] // the one whose failure is being shrunk
+	searched atomic.Int64           // executions before the first failure
+	shrinks  atomic.Int64           // and after it
+
+	mu          sync.Mutex // guards the rest while workers run
+	crew        []*worker
+	tally       stats.Tally
+	checked     int // cases that passed, in any phase
+	skips       int // cases that called Skip before drawing
+	skipMessage string
+	attrs       map[string]bool
+	errs        []error
+	over        bool
+}
+
+func newRun(site *stack.Frame, tb testing.TB, property func(*T), options []Option) *run {
+	r := &run{property: property, tb: tb, site: site}
+	r.host = draw.Host{Package: r.site.Package(), Late: r.late}
+	for _, option := range options {
+		if option.apply != nil {
+			option.apply(&r.config)
+		}
+	}
+	if _, isT := tb.(*testing.T); r.synctest && !isT {
+		r.misuse = draw.Misusef("Synctest needs a *testing.T: use it with hegel.Test in a test, or with hegel.Fuzz")
+	}
+	if property == nil {
+		r.misuse = draw.Misusef("the property is nil")
+	}
+	return r
+}
+
+// fail adds err to the verdict, unless it is nil, and ends the run.
+func (r *run) fail(err error) {
+	if err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.failLocked(err)
+	}
+}
+
+func (r *run) failLocked(err error) {
+	r.stopping.Store(true)
+	for _, earlier := range r.errs {
+		if earlier.Error() == err.Error() {
+			return // workers tend to meet the same trouble
+		}
+	}
+	r.errs = append(r.errs, err)
+}
+
+// end says that the verdict is about to be given.
+func (r *run) end() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.over = true
+}
+
+func (r *run) failed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.errs) > 0
+}
+
+// skipped reports whether every case called Skip before it drew.
+func (r *run) skipped() bool {
+	return r.skips > 0 && r.checked == 0 && r.tally.Rejected+r.tally.Overrun == 0 && len(r.errs) == 0
+}
+
+// withEngine calls f with a worker, once the engine and the settings are ready.
+func (r *run) withEngine(f func(*worker)) {
+	if r.misuse != nil {
+		r.fail(usageError(r.misuse.Site, r.misuse.Message))
+		return
+	}
+	err := r.readEnvironment()
+	if err == nil {
+		err = ffi.Load(r.say)
+	}
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	w := r.newWorker()
+	defer w.free()
+	defer func() { r.fail(w.ctx.SettingsFree(r.settings.handle)) }()
+	if err := r.openSettings(w.ctx); err != nil {
+		r.fail(err)
+		return
+	}
+	f(w)
+}
+
+// check runs the phases in order, until one fails.
+func (r *run) check() {
+	r.withEngine(func(w *worker) {
+		if r.replayAsked(w) {
+			return
+		}
+		for _, phase := range []func(*worker){r.recoverCrashes, r.runExplicit, r.reuse, r.search} {
+			if !r.stopping.Load() {
+				phase(w)
+			}
+		}
+		r.judge()
+	})
+}
+
+func (r *run) runExplicit(w *worker) {
+	if r.settings.phases&ffi.PhaseExplicit == 0 {
+		return
+	}
+	for _, e := range r.examples {
+		if !r.stopping.Load() {
+			w.runExample(e)
+		}
+	}
+	for _, p := range r.replays {
+		if !r.stopping.Load() {
+			w.runReplay(p)
+		}
+	}
+}
+
+// reuse has a batch of its own so that the search's is the same whatever is saved, which
+// lets its seed alone repeat it.
+func (r *run) reuse(w *worker) {
+	s := &r.settings
+	if s.database != "" && s.phases&ffi.PhaseReuse != 0 {
+		w.run(&batch{source: saved, seed: s.seed, cases: s.cases, database: s.database,
+			phases: s.phases & (ffi.PhaseReuse | ffi.PhaseShrink), echo: w.suspect})
+	}
+}
+
+// recoverCrashes goes back to wherever a process died in this property. If that kills it
+// again, the echo has shown the input.
+func (r *run) recoverCrashes(w *worker) {
+	s := &r.settings
+	if s.database == "" {
+		return
+	}
+	for _, orphan := range database.Orphans(s.database, r.key) {
+		switch at := orphan.Left; {
+		case r.stopping.Load():
+			orphan.Release()
+		case at.Cases == 0 && w.marker == nil:
+			w.marker, w.suspect = orphan, echoAll
+		case at.Cases == 0:
+			orphan.Remove()
+		default:
+			b := r.searchBatch(at.Seed, at.Cases)
+			b.echo = span{at.Done - markEvery, at.Done + 2*markEvery}
+			// It stands in for as much of the search, unless the user asked for another.
+			if at.Cases > s.cases || s.seedFixed && at.Seed != s.seed {
+				b.source = revisited
+			}
+			func() {
+				defer orphan.Remove()
+				w.run(b)
+			}()
+		}
+	}
+	if w.marker == nil {
+		w.marker = database.NewMarker(s.database, r.key)
+	}
+}
+
+// judge fails a run in which no case did, but which checked less than it should have.
+func (r *run) judge() {
+	r.mu.Lock()
+	rules, short := r.tally.Blocked(), r.tally.Shortfalls()
+	nothing, skipped := r.checked == 0, r.skipped()
+	r.mu.Unlock()
+	switch {
+	case r.failed() || skipped:
+		return
+	case r.cancelled():
+		r.fail(fmt.Errorf("stopped after %s: %w", plural(r.tally.Valid, "case"), context.Cause(r.ctx)))
+	case nothing && r.tally.Rejected > 0:
+		r.fail(r.tooManyRejected())
+	case nothing:
+		r.fail(errors.New("checked nothing: no case ran. Turn the generate phase on, or add an Example"))
+	case rules != nil:
+		r.fail(fmt.Errorf("checked nothing: no rule of a state machine could ever run. In %s, each of %q "+
+			"was blocked by its When, or rejected by Assume or an empty pool", plural(r.tally.Valid, "case"), rules))
+	case short != nil:
+		r.fail(r.uncovered(short))
+	}
+	r.summarize()
+}
+
+func (r *run) cancelled() bool { return r.ctx != nil && r.ctx.Err() != nil }
+
+func (r *run) summarize() {
+	verbose := r.tb != nil && verbose()
+	if !verbose && !r.settings.statistics {
+		return
+	}
+	text := fmt.Sprintf("%s passed, %d rejected, in %v (seed %d)", plural(r.checked, "case"),
+		r.tally.Rejected+r.tally.Overrun+r.skips, time.Since(r.clock.start).Round(100*time.Microsecond), r.settings.seed)
+	if table := r.tally.Table(); table != "" {
+		text += "\n" + table
+	}
+	r.announce(text)
+}
+
+// late fails the property for something that happened after its case had passed.
+func (r *run) late(at stack.Spot, what string) {
+	err := usageError(at.Line, what)
+	r.mu.Lock()
+	over := r.over
+	if !over {
+		r.failLocked(err)
+	}
+	r.mu.Unlock()
+	switch {
+	case !over:
+	case r.tb != nil:
+		// Package testing panics if the test is over too, and then there is nobody to tell.
+		defer func() { _ = recover() }()
+		r.tb.Fail()
+		fmt.Fprintln(r.tb.Output(), err)
+		if at.Primary {
+			r.tb.FailNow()
+		}
+	case at.Primary:
+		panic(err)
+	}
+}

@@ -1,0 +1,266 @@
+package hegel
+
+import (
+	"errors"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/database"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/stats"
+)
+
+// A worker runs batches, one after another, on one goroutine.
+type worker struct {
+	r       *run
+	ctx     *ffi.Context
+	output  ffi.Output
+	logged  []string // by the engine, during the current call
+	marker  *database.Marker
+	suspect span // what to echo of the explicit and saved cases
+	batches int
+	spare   []journal.Entry
+
+	// For the supervisor.
+	current               atomic.Pointer[execution]
+	firstFailure          atomic.Pointer[finding]
+	lastSeen, lastPrinted *execution
+}
+
+func (r *run) newWorker() *worker {
+	w := &worker{r: r, ctx: ffi.NewContext()}
+	w.output = ffi.NewOutput(func(line string) { w.logged = append(w.logged, line) })
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.crew = append(r.crew, w)
+	return w
+}
+
+func (w *worker) free() {
+	w.output.Free()
+	w.r.fail(w.ctx.Free())
+	w.marker.Remove()
+}
+
+// A source is where the cases of a batch come from.
+type source uint8
+
+const (
+	generated source = iota
+	revisited        // generated, but no part of this run's search
+	saved
+	replayed
+	explicit
+	fuzzed
+)
+
+// A batch is one engine run: how to start it, and what has come of it so far.
+type batch struct {
+	source   source
+	seed     uint64
+	cases    int
+	phases   ffi.Phases
+	database string
+	replay   *replay
+	until    time.Time // when to stop searching, if not zero
+	healthy  bool      // whether an earlier batch has passed the health checks
+	echo     span
+
+	executions int
+	failedOn   int64               // the number of the case that failed first
+	findings   map[string]*finding // by origin
+	known      string              // the origin of the latest
+	race       *finding
+	cutShort   bool // whether shrinking was stopped
+	slowest    time.Duration
+	last       draw.Result
+}
+
+func (b *batch) blob() string {
+	if b.replay == nil {
+		return ""
+	}
+	return b.replay.Blob
+}
+
+// A span is a range of executions, which excludes its start.
+type span struct{ after, through int }
+
+var echoAll = span{0, math.MaxInt}
+
+func (s span) has(n int) bool { return s.after < n && n <= s.through }
+
+// The marker is brought up to date after this many executions.
+const markEvery = 128
+
+// run drives b to its end, and reports whether it got there with nothing wrong.
+func (w *worker) run(b *batch) bool {
+	r := w.r
+	handle, err := r.settings.start(w.ctx, b, r.key, w.output)
+	if err != nil {
+		r.fail(b.explain(err))
+		return false
+	}
+	defer func() { r.fail(w.ctx.RunFree(handle)) }()
+	outcome := ffi.Outcome{}
+	defer func() { w.report(b, outcome) }() // however the loop ends, no failure is lost
+	for {
+		if b.source == generated && b.executions%markEvery == 0 {
+			w.marker.Write(database.Position{Seed: b.seed, Cases: b.cases, Done: b.executions})
+		}
+		tc, err := w.ctx.NextTestCase(handle)
+		for _, line := range w.logged {
+			r.say(line)
+		}
+		w.logged = w.logged[:0]
+		if err == nil && tc == 0 {
+			outcome, err = w.ctx.Outcome(handle)
+		}
+		if r.fail(err); err != nil || tc == 0 {
+			return err == nil && outcome.Status == ffi.RunPassed
+		}
+		if !w.step(b, tc) {
+			return false
+		}
+	}
+}
+
+// step runs, completes and frees one case. It reports whether the batch should go on.
+func (w *worker) step(b *batch, tc ffi.TestCase) bool {
+	// A queued call's error shows in the next one, which finds the case incomplete.
+	defer func() { _ = w.ctx.Queue().TestCaseFree(tc) }()
+	r := w.r
+	b.executions++
+	setup := draw.Setup{Host: &r.host, Known: b.known, Capture: b.blob() != ""}
+	setup.Portable = b.source == fuzzed || b.replay != nil && b.replay.Portable
+	var started time.Time
+	if b.findings == nil {
+		if r.stopping.Load() || r.cancelled() || !b.until.IsZero() && b.executions > 1 && time.Now().After(b.until) {
+			return false
+		}
+		r.searched.Add(1)
+		setup.Stretch = b.stretch()
+	} else {
+		// The engine asks for no capture until something has failed.
+		capture, err := w.ctx.TestCaseShouldCapture(tc)
+		if r.fail(err); err != nil {
+			return false
+		}
+		setup.Capture, started = setup.Capture || capture, time.Now()
+		if !setup.Capture && w.outOfTime(b, started) {
+			// There is no way to end a shrink but to turn down the rest of its candidates.
+			_ = w.ctx.Queue().MarkComplete(tc, ffi.StatusOverrun, "")
+			return true
+		}
+		r.shrinks.Add(1)
+	}
+
+	x := w.newExecution(setup, b.echo.has(b.executions), b.executions)
+	x.UseEngine(w.ctx, tc, w.spare)
+	result := &b.last
+	w.execute(x, result)
+	if !started.IsZero() {
+		b.slowest = max(b.slowest, time.Since(started))
+	}
+	status, ok := w.account(b, x, result)
+	if ok && status == ffi.StatusValid {
+		r.fail(w.target(tc, result.Observations))
+	}
+	if ok {
+		_ = w.ctx.Queue().MarkComplete(tc, status, result.Origin)
+	}
+	return ok
+}
+
+// stretch lets collections grow only by degrees, so that a bug that needs no long input
+// is not first found in one, which would be slow to shrink.
+func (b *batch) stretch() int {
+	if b.source > revisited || b.blob() != "" {
+		return 0
+	}
+	return 1 << min(b.executions/2, 30)
+}
+
+func (w *worker) outOfTime(b *batch, now time.Time) bool {
+	windDown := w.r.clock.windDown
+	// The final replay and this candidate may each be as slow as any so far.
+	if w.r.cancelled() || !windDown.IsZero() && now.Add(2*b.slowest).After(windDown) {
+		b.cutShort = true
+	}
+	return b.cutShort || b.race != nil && len(b.findings) == 1
+}
+
+// account takes note of a result, and returns its status for the engine, unless the
+// batch must end here.
+func (w *worker) account(b *batch, x *execution, result *draw.Result) (status ffi.Status, ok bool) {
+	r := w.r
+	w.spare = result.Entries
+	if result.Outcome == draw.Misused {
+		return 0, false
+	}
+	if x.raced || b.race != nil {
+		b.blameRace(r, x, result)
+	}
+	if result.Outcome == draw.Failed {
+		return ffi.StatusInteresting, w.found(b, x, result)
+	}
+	if b.findings == nil {
+		r.count(b.source, x, result)
+	}
+	switch result.Outcome {
+	case draw.Rejected:
+		return ffi.StatusInvalid, true
+	case draw.Overrun:
+		return ffi.StatusOverrun, true
+	default:
+		return ffi.StatusValid, true
+	}
+}
+
+// count tallies a case that did not fail. Only the search's are a fair sample.
+func (r *run) count(from source, x *execution, result *draw.Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if result.Outcome == draw.Passed {
+		r.checked++
+	}
+	switch {
+	case x.skippedAtOnce(result):
+		r.skips++
+		r.skipMessage = *x.skip.Load()
+	case from != generated:
+	case result.Outcome == draw.Passed:
+		r.tally.AddValid(result.Observations, result.Histories)
+	case result.Outcome == draw.Rejected:
+		r.tally.AddRejected(stats.Rejection{Site: result.Site, Reason: result.Message})
+	default:
+		r.tally.Overrun++
+	}
+}
+
+// target gives the engine each label's highest score, since it takes only one.
+func (w *worker) target(tc ffi.TestCase, observations []stats.Observation) (err error) {
+	var labels []string
+	var best map[string]float64
+	for _, o := range observations {
+		if o.Kind != stats.Target {
+			continue
+		}
+		label := validUTF8(o.Label)
+		score, seen := best[label]
+		if best == nil {
+			best = map[string]float64{}
+		}
+		if !seen {
+			labels, score = append(labels, label), o.Value
+		}
+		best[label] = max(score, o.Value)
+	}
+	for _, label := range labels {
+		err = errors.Join(err, w.ctx.Target(tc, best[label], label))
+	}
+	return err
+}

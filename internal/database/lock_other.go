@@ -1,0 +1,20 @@
+//go:build !linux && !darwin
+
+package database
+
+import "os"
+
+// hold has nothing to do: on Windows, being open is the lock.
+func hold(*os.File) bool { return true }
+
+// claim opens path unless it is open already, in which case it cannot be renamed.
+func claim(path string) *os.File {
+	if os.Rename(path, path+"~") != nil || os.Rename(path+"~", path) != nil {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return nil
+	}
+	return file
+}

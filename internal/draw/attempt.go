@@ -1,0 +1,78 @@
+package draw
+
+import "github.com/purehegel/purehegel/internal/journal"
+
+// A Mark is a point in a stream to come back to.
+type Mark struct {
+	level
+	entries, observations, taken int
+}
+
+// Begin opens a span for draws that may be given up, by [Stream.Abandon]. To keep them,
+// close the span.
+func (s *Stream) Begin(label uint64) Mark {
+	s.lock()
+	defer s.mu.Unlock()
+	mark := s.mark()
+	s.open(label)
+	return mark
+}
+
+func (s *Stream) mark() Mark { return Mark{s.level, len(s.entries), len(s.observations), len(s.taken)} }
+
+// Abandon discards the spans since mark, puts back what was taken from pools, and
+// forgets what was logged, unless the case has failed.
+func (s *Stream) Abandon(mark Mark) {
+	s.lock()
+	taken := s.rewind(mark)
+	s.mu.Unlock()
+	for _, t := range taken {
+		t.pool.restore(s, t.index)
+	}
+}
+
+func (s *Stream) rewind(mark Mark) (taken []taking) {
+	for s.spans > mark.spans {
+		s.close(true)
+	}
+	s.level = mark.level
+	if s.c.Outcome() != Failed {
+		s.entries, s.observations = s.entries[:mark.entries], s.observations[:mark.observations]
+	}
+	taken, s.taken = s.taken[mark.taken:], s.taken[:mark.taken]
+	return taken
+}
+
+// Attempt runs body, and reports whether it finished without a rejection. A rejection
+// goes no further.
+func (s *Stream) Attempt(body func()) bool { return s.attempt(nil, body) }
+
+// Step is [Stream.Attempt] under a heading for the named rule.
+func (s *Stream) Step(rule string, body func()) bool {
+	return s.attempt(&journal.Entry{Kind: journal.Step, Text: rule}, body)
+}
+
+func (s *Stream) attempt(heading *journal.Entry, body func()) (finished bool) {
+	s.lock()
+	s.attempts++
+	depth := s.depth
+	if heading != nil {
+		s.add(*heading)
+		s.depth++
+	}
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.attempts--
+		if finished = s.halt != retrying; !finished {
+			s.halt = running
+			_ = recover()
+		}
+	}()
+	body()
+	s.mu.Lock()
+	s.depth = depth
+	s.mu.Unlock()
+	return
+}

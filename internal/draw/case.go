@@ -1,0 +1,301 @@
+// Package draw is one execution of a property: its streams of draws, and how it ends.
+//
+// A [Case] has a root [Stream], and one more for each goroutine that draws. A stream
+// takes its primitive draws from the engine or from a tape. Everything above it, the
+// generators included, is the same for both.
+//
+// A case that cannot go on unwinds the calling goroutine, with a panic if one of our
+// guards will catch it and with [runtime.Goexit] if not. The outcome is recorded first,
+// so user code that recovers the panic changes nothing.
+package draw
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/stack"
+	"github.com/purehegel/purehegel/internal/stats"
+	"github.com/purehegel/purehegel/internal/steer"
+	"github.com/purehegel/purehegel/internal/tape"
+)
+
+// An Outcome is how a case ended.
+type Outcome uint32
+
+// The outcomes. The first one reached stands, except that Misused replaces Failed.
+const (
+	Passed   Outcome = iota
+	Rejected         // by an assumption, a filter or Skip
+	Overrun          // the source had no more choices
+	Failed
+	Misused // the library was called wrongly: neither a bug to shrink nor a pass
+)
+
+// A Host is what the cases of one property share.
+type Host struct {
+	// Package is where printed values will be pasted.
+	Package string
+	// Unbounded is whether the engine's limit on choices is lifted.
+	Unbounded bool
+	// Late is told of a failure or a draw after its case had passed. It may end the goroutine.
+	Late func(at stack.Spot, what string)
+}
+
+// A Setup says how to run one case.
+type Setup struct {
+	*Host
+	// Capture asks for logs, call sites, and values as they were drawn.
+	Capture bool
+	// Echo, if set, sees each entry as it happens. It needs Capture.
+	Echo func(journal.Entry)
+	// Portable has pools and machines decide by plain draws, as they must on a tape.
+	Portable bool
+	// Stretch is how far a plan may lengthen a collection. It must be 0 in a replay.
+	Stretch int
+	// Known is the origin of a failure whose message is on record already.
+	Known string
+}
+
+// A Case is one execution of a property. Its methods are safe from any goroutine.
+type Case struct {
+	Setup
+	Root Stream
+
+	outcome     atomic.Uint32
+	over        atomic.Bool
+	forked      atomic.Bool
+	unspellable atomic.Bool
+	open        atomic.Bool
+
+	mu       sync.Mutex // taken after a stream's, and never for an ordinary draw
+	cleaning bool
+	spoiled  bool // the engine has ended the case, and will ignore a failure
+	verdict  Verdict
+	forks    []*Stream
+	handles  []freer
+}
+
+// A Verdict is what decided a case's outcome.
+type Verdict struct {
+	Site *stack.Frame
+	// Message is the failure, misuse or reason for rejection. A failure's may be empty
+	// if its origin was Known.
+	Message string
+	// Origin identifies a failure.
+	Origin string
+	// Panic is the value that the case panicked with, if it did.
+	Panic any
+	// Open is whether a failure came amid a machine, loop or generator, or on another
+	// goroutine. Without it, the case would have made more choices.
+	Open bool
+	// Interrupted lists the user's frames that a captured failure unwound.
+	Interrupted []*stack.Frame
+}
+
+type freer interface{ free(*ffi.Context) }
+
+// A Result is what a closed case leaves.
+type Result struct {
+	Outcome Outcome
+	Verdict
+	Entries      []journal.Entry
+	Observations []stats.Observation
+	Histories    []stats.History
+	// Choices counts the root stream's primitive draws.
+	Choices int
+	// Spellable is whether the outermost draws and steps tell the whole case.
+	Spellable bool
+	// Spoiled is whether the engine ended the case.
+	Spoiled bool
+}
+
+// UseEngine has c draw from tc, through ctx, until it is closed. spare is room for entries.
+func (c *Case) UseEngine(ctx *ffi.Context, tc ffi.TestCase, spare []journal.Entry) {
+	s := &c.Root
+	s.c, s.ctx, s.tc, s.entries = c, ctx, tc, spare[:0]
+	// This draw also keeps the engine from taking a case without choices for a
+	// property without input, and ending the run.
+	seed, err := ctx.GenerateInteger(tc, 0, steer.MaxSeed)
+	if err != nil {
+		s.halt = c.engineStopped(err, stack.Unknown)
+	}
+	s.plan = steer.New(uint64(seed))
+}
+
+// UseTape has c draw from t.
+func (c *Case) UseTape(t *tape.Tape) {
+	c.Root.c, c.Root.tape, c.Portable = c, t, true
+	t.Record.Integer([]byte{0}) // the seed that UseEngine will draw
+}
+
+// Outcome returns how the case stands so far.
+func (c *Case) Outcome() Outcome { return Outcome(c.outcome.Load()) }
+
+// conclude reports whether outcome counts. Whatever follows a rejection or an overrun
+// is put down to the unwinding, except that a cleanup can still fail a rejected case.
+func (c *Case) conclude(outcome Outcome, verdict Verdict) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch was := c.Outcome(); {
+	case c.over.Load():
+		return false
+	case was == Passed,
+		was == Failed && outcome == Misused,
+		was == Rejected && outcome >= Failed && c.cleaning && !c.spoiled:
+		c.outcome.Store(uint32(outcome))
+		c.verdict = verdict
+		return true
+	default:
+		return was == outcome
+	}
+}
+
+const engineGaveUp = "a draw that the engine gave up on"
+
+// engineStopped records an error from the engine, and returns the stream's new state.
+func (c *Case) engineStopped(err error, site *stack.Frame) halt {
+	outcome, message := Misused, err.Error()
+	switch err { //nolint:errorlint // ffi never wraps these
+	case ffi.ErrStopTest:
+		outcome, message = Overrun, ""
+	case ffi.ErrAssume:
+		outcome, message = Rejected, engineGaveUp
+	}
+	c.conclude(outcome, Verdict{Site: site, Message: message})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.spoiled = true
+	return dead
+}
+
+// Unspellable says that an explicit example could not stand for this case.
+func (c *Case) Unspellable() {
+	if c.Capture {
+		c.unspellable.Store(true)
+	}
+}
+
+// LeaveOpen says that the case may draw at any later point, whatever its source code shows.
+func (c *Case) LeaveOpen() { c.open.Store(true) }
+
+// BeginCleanups lets the root stream draw again after the body has stopped.
+func (c *Case) BeginCleanups() {
+	c.Root.mu.Lock()
+	defer c.Root.mu.Unlock()
+	if c.Root.halt == stopped {
+		c.Root.halt = running
+	}
+	c.Root.depth = 0
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cleaning = true
+}
+
+// own has the case free h. The caller holds a running stream's lock.
+func (c *Case) own(h freer) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handles = append(c.handles, h)
+}
+
+// eachStream calls f with every stream in turn, locked. It sees a fork that is made meanwhile.
+func (c *Case) eachStream(f func(*Stream)) {
+	s := &c.Root
+	for i := 0; s != nil; i++ {
+		s.mu.Lock()
+		f(s)
+		s.mu.Unlock()
+		if s = nil; c.forked.Load() {
+			c.mu.Lock()
+			if i < len(c.forks) {
+				s = c.forks[i]
+			}
+			c.mu.Unlock()
+		}
+	}
+}
+
+// Entries returns what has happened so far.
+func (c *Case) Entries() (entries []journal.Entry) {
+	c.eachStream(func(s *Stream) { entries = appendSection(entries, s, 0) })
+	return entries
+}
+
+// appendSection appends the entries of s, under its title if it is a fork.
+func appendSection(entries []journal.Entry, s *Stream, depth uint8) []journal.Entry {
+	if s.title != "" && len(s.entries) > 0 {
+		entries = append(entries, journal.Entry{Kind: journal.Section, Depth: depth, Text: s.title})
+		depth++
+	}
+	entries = slices.Grow(entries, len(s.entries))
+	for _, e := range s.entries {
+		e.Depth += depth
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// Close ends the case and frees what it owns. From then on no goroutine can reach the
+// engine through it, so the caller may complete and free the root handle.
+func (c *Case) Close(r *Result) {
+	c.eachStream(func(s *Stream) {
+		s.halt = closed
+		if s == &c.Root {
+			*r = Result{Entries: s.entries, Observations: s.observations, Histories: s.histories, Choices: s.choices}
+		} else {
+			r.Entries = appendSection(r.Entries, s, 0)
+			r.Observations = append(r.Observations, s.observations...)
+			r.Histories = append(r.Histories, s.histories...)
+			s.freeClone()
+		}
+		s.entries = nil
+	})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.over.Store(true)
+	for _, h := range c.handles {
+		h.free(c.Root.ctx.Queue())
+	}
+	r.Outcome, r.Verdict, r.Spellable, r.Spoiled = c.Outcome(), c.verdict, !c.unspellable.Load(), c.spoiled
+}
+
+// Fork returns a stream for another goroutine, which the report lists under title and
+// a number. Its draws do not depend on how the goroutines are scheduled.
+func (s *Stream) Fork(title string, number int) *Stream {
+	s.lock()
+	c := s.c
+	c.forked.Store(true)
+	fork := &Stream{c: c, plan: s.plan.Fork()}
+	if s.script != nil {
+		fork.script = &Script{open: s.script.open}
+	}
+	if s.tape == nil {
+		if tc, err := s.ctx.TestCaseClone(s.tc); s.ok(err) {
+			fork.ctx, fork.tc = ffi.NewContext(), tc
+		}
+	}
+	if s.tape != nil {
+		fork.tape = s.tape.Fork()
+	}
+	c.mu.Lock()
+	c.forks = append(c.forks, fork)
+	if number == 0 {
+		number = len(c.forks)
+	}
+	fork.title = title + " " + strconv.Itoa(number)
+	c.mu.Unlock()
+	s.mu.Unlock()
+	return fork
+}
+
+func (s *Stream) freeClone() {
+	if s.ctx != nil {
+		// Frees fail only for a bad handle, which the engine does not detect.
+		_ = s.ctx.Queue().TestCaseFree(s.tc)
+		_ = s.ctx.Free()
+	}
+}

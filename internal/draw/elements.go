@@ -1,0 +1,199 @@
+package draw
+
+import (
+	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/stack"
+)
+
+// MaxChoices is the engine's limit on the primitive draws of one case.
+const MaxChoices = 1 << 20
+
+// A plan leaves room for a few choices in each element of a long collection.
+const maxStretch = MaxChoices / 4
+
+// A Sequence decides how many elements a collection gets. Unless the length is fixed,
+// a boolean precedes each element and a false one ends them, so that the shrinker can
+// delete any element. The engine's collections record the same, but cost two more calls
+// and cannot be made long.
+type Sequence struct {
+	s       *Stream
+	label   uint64
+	spans   bool // whether each element gets a span
+	inSpan  bool
+	varies  bool
+	lo, hi  int
+	want    int // the length that is forced, at least lo
+	count   int
+	misses  int // elements dropped since one was kept
+	more    float64
+	outer   level
+	element Mark
+}
+
+// usualExtra is the mean length beyond the minimum, at each depth of nesting.
+var usualExtra = [...]float64{5, 4, 2, 1, 0.5}
+
+// Sequence starts a collection of lo to hi elements. A scalar element needs no span.
+func (s *Stream) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
+	s.lock()
+	defer s.mu.Unlock()
+	extra := min(float64(hi-lo), usualExtra[min(int(s.nesting), len(usualExtra)-1)])
+	q := Sequence{s: s, label: label, spans: !scalar, varies: lo < hi, lo: lo, hi: hi, more: extra / (extra + 1), outer: s.level}
+	q.want = s.stretch(lo, hi)
+	// This narrows later draws, so it must not depend on Case.Stretch, which a replay lacks.
+	s.stretched = s.stretched || q.want > lo
+	s.nesting++
+	s.open(label)
+	return q
+}
+
+// Stretch returns how far the plan wants something to grow that usually stays near lo.
+func (s *Stream) Stretch(lo, hi int) int {
+	s.lock()
+	defer s.mu.Unlock()
+	return min(s.stretch(lo, hi), lo+s.c.Stretch)
+}
+
+// stretch leaves whatever is inside a long collection short, lest sizes multiply.
+func (s *Stream) stretch(lo, hi int) int {
+	if s.stretched {
+		return lo
+	}
+	length, picked := s.plan.Length(lo, hi, maxStretch)
+	if !picked {
+		return lo
+	}
+	return length
+}
+
+// More reports whether to draw another element. After false, call [Sequence.End].
+func (q *Sequence) More() bool {
+	s := q.s
+	s.lock()
+	if q.inSpan {
+		s.close(false)
+	}
+	if q.inSpan = q.spans; q.spans {
+		q.element = s.mark()
+		s.open(q.label + 1)
+	}
+	more := q.count < q.hi
+	if q.varies {
+		forced := !more || q.count < q.lo ||
+			q.count < min(q.want, q.lo+s.c.Stretch) && s.choices < MaxChoices*3/4
+		more = s.booleanLocked(q.more, more, forced)
+	}
+	if more {
+		q.count++
+	}
+	s.mu.Unlock()
+	return more
+}
+
+// End completes the collection, and draws whether it is nil, as [Stream.Nil] does.
+func (q *Sequence) End(mayBeEmpty bool) (isNil bool) {
+	s := q.s
+	s.lock()
+	if q.inSpan {
+		s.close(false)
+	}
+	isNil = s.nilLocked(mayBeEmpty, q.count)
+	q.end()
+	s.mu.Unlock()
+	return isNil
+}
+
+// Nil draws whether a collection of n elements is nil, which is simpler than empty. One
+// that has elements records the choice too, so that later draws keep their places as it
+// shrinks to none.
+func (s *Stream) Nil(mayBeEmpty bool, n int) bool {
+	s.lock()
+	isNil := s.nilLocked(mayBeEmpty, n)
+	s.mu.Unlock()
+	return isNil
+}
+
+func (s *Stream) nilLocked(mayBeEmpty bool, n int) bool {
+	return mayBeEmpty && !s.booleanLocked(0.5, false, n > 0) && n == 0
+}
+
+func (q *Sequence) end() {
+	for q.s.spans > q.outer.spans {
+		q.s.close(false)
+	}
+	q.s.nesting, q.s.stretched = q.outer.nesting, q.outer.stretched
+}
+
+// KeepIf discards the last element unless keep, which it returns. That needs spans. If too
+// many in a row are discarded, the collection ends, or the case is rejected if it is too short.
+func (q *Sequence) KeepIf(keep bool) bool {
+	if keep {
+		q.misses = 0
+	} else {
+		q.drop()
+	}
+	return keep
+}
+
+func (q *Sequence) drop() {
+	q.s.Abandon(q.element)
+	q.inSpan = false
+	q.count--
+	q.misses++
+	const patience = 10
+	switch {
+	case q.count < q.lo && q.misses > patience*min(q.count, 100):
+		q.s.Reject("a collection that could not find enough distinct elements")
+	case q.count >= q.lo && q.misses > patience:
+		q.hi = q.count
+	}
+}
+
+// Loop calls body from lo to hi times, or until it returns false. An outermost loop's
+// count is a value of the case, like a draw.
+func (s *Stream) Loop(label uint64, lo, hi int, body func(int) bool) {
+	more, entry := (func(int) bool)(nil), -1
+	if !s.Generating() {
+		if count, scripted := nextScripted[int](s); scripted {
+			more = func(i int) bool { return i < count }
+		}
+		entry = s.addLoop()
+	}
+	if more == nil {
+		q := s.Sequence(label, lo, hi, false)
+		more = func(int) bool { return q.More() }
+		defer s.leaveLoop(&q)
+	}
+	for i := 0; more(i); i++ {
+		if entry >= 0 {
+			s.lock()
+			journal.Set(&s.entries[entry], i+1)
+			s.mu.Unlock()
+		}
+		if !body(i) {
+			return
+		}
+	}
+}
+
+func (s *Stream) leaveLoop(q *Sequence) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.halt == running {
+		q.end()
+	}
+}
+
+func (s *Stream) addLoop() int {
+	e := journal.Entry{Kind: journal.Loop}
+	journal.Set(&e, 0)
+	if s.c.Capture {
+		if e.Site = stack.Caller(); s != &s.c.Root {
+			s.c.Unspellable()
+		}
+	}
+	s.lock()
+	defer s.mu.Unlock()
+	s.add(e)
+	return len(s.entries) - 1
+}

@@ -1,0 +1,181 @@
+package draw
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel/ffi"
+)
+
+// Bool draws true with probability p. The simplest is false.
+func (s *Stream) Bool(p float64) bool { return s.boolean(p, false, false) }
+
+// Forced records value where a [Stream.Bool] might have stood, which keeps later draws
+// in their places as the case shrinks.
+func (s *Stream) Forced(p float64, value bool) { s.boolean(p, value, true) }
+
+func (s *Stream) boolean(p float64, value, forced bool) bool {
+	s.lock()
+	value = s.booleanLocked(p, value, forced)
+	s.mu.Unlock()
+	return value
+}
+
+func (s *Stream) booleanLocked(p float64, value, forced bool) bool {
+	if s.tape == nil {
+		if v, err := s.ctx.GenerateBoolean(s.tc, p, value, forced); s.ok(err) {
+			return v
+		}
+	}
+	if forced {
+		return s.tape.Forced(value)
+	}
+	return s.tape.Boolean(p)
+}
+
+// Int draws from lo to hi. The simplest is nearest 0.
+func (s *Stream) Int(lo, hi int64) int64 {
+	return int64(s.integer(uint64(lo), uint64(hi), uint64(min(max(0, lo), hi)), true, true))
+}
+
+// Uint draws from lo to hi. The simplest is lo.
+func (s *Stream) Uint(lo, hi uint64) uint64 { return s.integer(lo, hi, lo, hi <= math.MaxInt64, true) }
+
+// Branch picks one of n ways to go on. The simplest is 0. A plan leaves it alone.
+func (s *Stream) Branch(n int) int { return int(s.integer(0, uint64(n-1), 0, true, false)) }
+
+// integer works in wrapping arithmetic, so that it serves signed and unsigned bounds.
+func (s *Stream) integer(lo, hi, simplest uint64, signed, steered bool) uint64 {
+	s.lock()
+	if s.tape == nil {
+		from, to := lo, hi
+		if steered = steered && !s.plan.Idle(); steered {
+			if v, picked := s.plan.Integer(lo, hi-lo, simplest); picked {
+				from, to = v, v
+			}
+		}
+		if v, err := s.engineInteger(from, to, signed); s.ok(err) {
+			if steered {
+				s.plan.Saw(v)
+			}
+			s.mu.Unlock()
+			return v
+		}
+	}
+	v := s.tape.Integer(lo, hi-lo, simplest, signed)
+	s.mu.Unlock()
+	return v
+}
+
+func (s *Stream) engineInteger(lo, hi uint64, signed bool) (uint64, error) {
+	if signed {
+		v, err := s.ctx.GenerateInteger(s.tc, int64(lo), int64(hi))
+		return uint64(v), err
+	}
+	return s.ctx.GenerateUnsigned(s.tc, lo, hi)
+}
+
+// NarrowDays narrows a range of instants in UTC to one day of it, if the plan says so.
+func (s *Stream) NarrowDays(lo, hi time.Time) (time.Time, time.Time) {
+	const day, secondsADay = 24 * time.Hour, 24 * 60 * 60
+	s.lock()
+	defer s.mu.Unlock()
+	first := lo.Truncate(day)
+	days := uint64(hi.Unix()-first.Unix()) / secondsADay
+	offset, picked := s.plan.Anywhere(days)
+	if !picked || offset == 0 || offset == days {
+		return lo, hi
+	}
+	lo = first.AddDate(0, 0, int(offset))
+	return lo, lo.Add(day - 1)
+}
+
+// Big draws from lo to hi. The simplest is nearest 0.
+func (s *Stream) Big(lo, hi *big.Int) *big.Int {
+	size := max(lo.BitLen(), hi.BitLen())/8 + 1
+	modulus := new(big.Int).Lsh(big.NewInt(1), uint(8*size))
+	encode := func(n *big.Int) []byte {
+		data := new(big.Int).Mod(n, modulus).FillBytes(make([]byte, size))
+		slices.Reverse(data)
+		return data
+	}
+	count := new(big.Int).Sub(hi, lo)
+	count.Add(count, big.NewInt(1))
+	// Any bytes stand for a number in range, counting from 0 if that is in it.
+	wrap := func(data []byte) *big.Int {
+		n := new(big.Int).SetBytes(data)
+		if lo.Sign() < 0 && hi.Sign() >= 0 {
+			n.Sub(n, lo)
+		}
+		return n.Add(n.Mod(n, count), lo)
+	}
+
+	s.lock()
+	if s.tape == nil {
+		from, to := lo, hi
+		if data, picked := s.plan.Magnitude(size); picked {
+			from = wrap(data)
+			to = from
+		}
+		data := make([]byte, size)
+		if _, err := s.ctx.GenerateIntegerBig(s.tc, encode(from), encode(to), data); s.ok(err) {
+			s.mu.Unlock()
+			slices.Reverse(data)
+			n := new(big.Int).SetBytes(data)
+			if data[0] >= 0x80 {
+				n.Sub(n, modulus)
+			}
+			return n
+		}
+	}
+	defer s.mu.Unlock()
+	n := wrap(s.tape.Raw(size))
+	s.tape.Record.Integer(encode(n))
+	return n
+}
+
+// Float draws a float that spec allows.
+func (s *Stream) Float(spec ffi.FloatSpec) float64 {
+	s.lock()
+	if s.tape == nil {
+		narrowed := spec
+		if !s.plan.Idle() {
+			v, picked := s.plan.Float(spec.Min, spec.Max)
+			if spec.Width == 32 {
+				v = float64(float32(v))
+			}
+			if picked && v-v == 0 && v != 0 && Allows(spec, v) {
+				narrowed = ffi.FloatSpec{Width: spec.Width, Min: v, Max: v, Smallest: spec.Smallest}
+			}
+		}
+		if v, err := s.ctx.GenerateFloat(s.tc, narrowed); s.ok(err) {
+			s.plan.Saw(math.Float64bits(v))
+			s.mu.Unlock()
+			return v
+		}
+	}
+	v, ok := s.tape.Float(spec.Width, spec.Min, spec.Max, func(v float64) bool { return Allows(spec, v) })
+	s.mu.Unlock()
+	if ok {
+		return v
+	}
+	return Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (float64, error) { return c.GenerateFloat(tc, spec) })
+}
+
+// Allows reports whether spec allows v. As a bound, -0 is less than +0.
+func Allows(spec ffi.FloatSpec, v float64) bool {
+	if math.IsNaN(v) {
+		return spec.NaN
+	}
+	within := func(lo, hi float64, open bool) bool {
+		return lo < hi || lo == hi && !open && (math.Signbit(lo) || !math.Signbit(hi))
+	}
+	return within(spec.Min, v, spec.ExcludeMin) && within(v, spec.Max, spec.ExcludeMax) &&
+		(spec.Infinity || !math.IsInf(v, 0)) && (v == 0 || math.Abs(v) >= spec.Smallest)
+}
+
+// Bits draws 64 bits that are about uniform, unlike the engine's integers. The simplest is 0.
+func (s *Stream) Bits() uint64 { return binary.BigEndian.Uint64(s.Bytes(8, 8)) }

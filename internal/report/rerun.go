@@ -1,0 +1,89 @@
+package report
+
+import (
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"sync"
+)
+
+// A build is how `go test` made this binary.
+type build struct {
+	pkg   string
+	flags []string
+}
+
+var thisBuild = sync.OnceValue(func() (b build) {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return b
+	}
+	b.pkg = strings.TrimSuffix(info.Path, ".test")
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "-race":
+			b.flags = append(b.flags, setting.Key)
+		case "-tags":
+			b.flags = append(b.flags, setting.Key, setting.Value)
+		}
+	}
+	return b
+})
+
+// TestedPackage returns the import path of the package that this binary tests, or "" if
+// the binary does not say.
+func TestedPackage() string {
+	if pkg := thisBuild().pkg; pkg != "command-line-arguments" {
+		return pkg
+	}
+	return ""
+}
+
+// Rerun returns the shell command that runs one test or benchmark again, with
+// HEGEL_REPLAY set to replay unless that is "".
+func Rerun(test, replay string) string {
+	return rerun(runtime.GOOS == "windows", thisBuild().flags, TestedPackage(), test, replay)
+}
+
+func rerun(powershell bool, flags []string, pkg, test, replay string) string {
+	// go test matches each level of a name by a regexp of its own.
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
+	words := append([]string{"go", "test"}, flags...)
+	if strings.HasPrefix(test, "Benchmark") {
+		words = append(words, "-run", "^$", "-bench", pattern)
+	} else {
+		words = append(words, "-run", pattern)
+	}
+	if pkg != "" {
+		words = append(words, pkg)
+	}
+	for i, word := range words {
+		words[i] = quote(powershell, word)
+	}
+	command := strings.Join(words, " ")
+	switch {
+	case replay == "":
+		return command
+	case powershell:
+		return "$env:HEGEL_REPLAY=" + singleQuote(true, replay) + "; " + command + "; $env:HEGEL_REPLAY=''"
+	default:
+		return "HEGEL_REPLAY=" + quote(false, replay) + " " + command
+	}
+}
+
+func quote(powershell bool, word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
+	if strings.Trim(word, plain) == "" {
+		return word
+	}
+	return singleQuote(powershell, word)
+}
+
+func singleQuote(powershell bool, word string) string {
+	if powershell {
+		// PowerShell takes the typographic quotes for quotes too.
+		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(word) + "'"
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,219 @@
+// Package steer aims some cases at input that the engine rarely makes: integers in
+// the middle of a wide range, values related to earlier ones, and long collections.
+//
+// Each case starts by drawing a seed, from which its [Plan] follows. A plan only
+// narrows the bounds of later draws, and the seed 0 narrows nothing. So the shrinker
+// can always set the seed to 0 and keep every other choice, after which the case
+// shrinks as if the engine had found it unaided. The seed has to come from the engine,
+// which takes bounds that earlier choices do not determine for nondeterminism.
+package steer
+
+import (
+	"math"
+	"math/bits"
+)
+
+// MaxSeed bounds the seed that a case draws. The least is 0.
+const MaxSeed = 1<<48 - 1
+
+// The shrinker tries small seeds in passing, and should not be steered by them.
+const leastSteeredSeed = 16
+
+type mode uint8
+
+const (
+	plain   mode = iota
+	spread       // numbers anywhere in their range, and printable text
+	related      // numbers at or near earlier ones
+	crowded      // few distinct values, so that they collide
+	long         // a long collection or string
+)
+
+// modes has an entry for each sixteenth of the steered cases.
+var modes = [16]mode{spread, spread, spread, spread, related, related, related, related, crowded, crowded, long, long, long}
+
+// A Plan steers the draws of one stream. The zero Plan leaves them alone.
+type Plan struct {
+	mode      mode
+	stretches uint8 // how many more collections may be long
+	seen      uint32
+	state     uint64
+	recent    [4]uint64 // a ring of the last integers, or floats' bits
+}
+
+// New returns the plan of a case.
+func New(seed uint64) Plan {
+	if seed < leastSteeredSeed {
+		return Plan{}
+	}
+	p := Plan{state: seed, stretches: 2}
+	p.mode = modes[p.below(uint64(len(modes)))]
+	return p
+}
+
+// Fork returns the plan for a new stream of the same case.
+func (p *Plan) Fork() Plan { return Plan{mode: p.mode, state: p.next()} }
+
+// Idle reports whether p will narrow no number.
+func (p *Plan) Idle() bool { return p.mode == plain || p.mode == long }
+
+// next is SplitMix64, which needs one word of state and takes any seed.
+func (p *Plan) next() uint64 {
+	p.state += 0x9E3779B97F4A7C15
+	z := (p.state ^ p.state>>30) * 0xBF58476D1CE4E5B9
+	z = (z ^ z>>27) * 0x94D049BB133111EB
+	return z ^ z>>31
+}
+
+// below takes 0 for 2^64.
+func (p *Plan) below(n uint64) uint64 {
+	if n == 0 {
+		return p.next()
+	}
+	hi, _ := bits.Mul64(p.next(), n)
+	return hi
+}
+
+// anyMagnitude returns a number up to limit whose length in bits is uniform.
+func (p *Plan) anyMagnitude(limit uint64) uint64 {
+	top := uint64(1) << p.below(uint64(bits.Len64(limit)))
+	return top + p.below(min(top, limit-top+1))
+}
+
+// Saw tells p of a drawn number.
+func (p *Plan) Saw(value uint64) {
+	p.recent[p.seen%uint32(len(p.recent))] = value
+	p.seen++
+}
+
+func (p *Plan) earlier() uint64 {
+	return p.recent[p.below(uint64(min(p.seen, uint32(len(p.recent)))))]
+}
+
+// Integer may pick one of the width+1 numbers from lo up, in wrapping arithmetic.
+// simplest is the one nearest 0.
+func (p *Plan) Integer(lo, width, simplest uint64) (value uint64, picked bool) {
+	const evenWidth = 16 // the engine covers a range this narrow evenly
+	roll := p.below(8)
+	switch {
+	case roll == 0:
+		return 0, false
+	case p.mode == crowded:
+		value = simplest + p.below(3)
+	case p.mode == related && p.seen > 0 && roll > 1:
+		value = p.earlier() + p.nudge()
+	case width <= evenWidth:
+		return 0, false
+	case roll <= 4:
+		value = lo + p.below(width+1)
+	default:
+		value = p.anyMagnitude(width)
+		if roll == 7 {
+			value = 1<<(bits.Len64(value)-1) + p.nudge()
+		}
+		if simplest != lo && p.below(2) == 0 {
+			value = -value
+		}
+		value += simplest
+	}
+	return value, value-lo <= width
+}
+
+// Anywhere may pick a number up to limit, uniformly.
+func (p *Plan) Anywhere(limit uint64) (value uint64, picked bool) {
+	if p.mode != spread {
+		return 0, false
+	}
+	return p.below(limit + 1), true
+}
+
+// Magnitude may pick a big-endian number of up to size bytes, of any length.
+func (p *Plan) Magnitude(size int) (number []byte, picked bool) {
+	if p.mode != spread {
+		return nil, false
+	}
+	number = make([]byte, min(size, 1+int(p.below(uint64(2*size)))))
+	for i := range number {
+		number[i] = byte(p.next())
+	}
+	return number, true
+}
+
+// nudge returns 0 half of the time, else mostly ±1, else a little more.
+func (p *Plan) nudge() uint64 {
+	nudges := [...]int64{0, 0, 0, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 2, -2}
+	if i := p.below(uint64(len(nudges)) + 1); i < uint64(len(nudges)) {
+		return uint64(nudges[i])
+	}
+	return p.below(33) - 16
+}
+
+// Float may propose a number, which the caller must check against its bounds.
+func (p *Plan) Float(lo, hi float64) (value float64, picked bool) {
+	roll := p.below(4)
+	switch {
+	case roll == 0 || p.mode == crowded:
+		return 0, false
+	case p.mode == related && p.seen > 0:
+		return math.Float64frombits(p.earlier() + p.nudge()), true
+	}
+	// The conversions keep a fused multiply-add from rounding differently on arm64.
+	share := float64(p.next()>>11) / (1 << 53)
+	if math.IsInf(lo, 0) || math.IsInf(hi, 0) {
+		// Everyday magnitudes, which are a sliver of all floats.
+		return math.Ldexp(float64(2*share)-1, int(p.below(48))-8), true
+	}
+	return float64(lo*(1-share)) + float64(hi*share), true
+}
+
+// Unstated is the upper bound of a length for which the user gave none.
+const Unstated = math.MaxInt
+
+// Length may pick a length from lo to hi, and no more than limit beyond lo.
+func (p *Plan) Length(lo, hi, limit int) (length int, picked bool) {
+	const (
+		usual    = 8   // lengths this far beyond lo come up anyway
+		unstated = 128 // how far to go with no bound to reach
+	)
+	if p.mode != long || p.stretches == 0 || hi-lo <= usual {
+		return 0, false
+	}
+	room, roll := uint64(min(hi-lo, limit)), p.below(8)
+	switch {
+	case hi == Unstated && roll == 7:
+		length = lo + int(p.below(unstated+1))
+	case hi == Unstated || roll < 2:
+		return 0, false
+	case roll < 4:
+		length = lo + int(room)
+	case roll < 6:
+		length = lo + int(p.below(room+1))
+	default:
+		length = lo + int(p.anyMagnitude(room))
+	}
+	p.stretches--
+	return length, true
+}
+
+// Letters is a way to narrow an alphabet.
+type Letters uint8
+
+// The ways to narrow an alphabet.
+const (
+	AllLetters  Letters = iota
+	Printable           // printable ASCII
+	Punctuation         // ASCII that is neither a letter nor a digit
+	FewLetters          // two or three characters
+)
+
+// Letters says which part of its alphabet a string should use.
+func (p *Plan) Letters() Letters {
+	switch p.mode {
+	case spread:
+		return Letters(p.below(uint64(FewLetters)))
+	case crowded:
+		return FewLetters
+	default:
+		return AllLetters
+	}
+}

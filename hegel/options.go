@@ -17,12 +17,13 @@ type Option struct{ apply func(*config) }
 
 // A config is what options and our own variables chose. Zero values mean that nothing was.
 type config struct {
-	misuse   *draw.Misuse
-	setters  []func(*ffi.Context, ffi.Settings) error
-	profile  string
-	name     string
-	examples []example
-	replays  []replay
+	misuse     *draw.Misuse
+	setters    []func(*ffi.Context, ffi.Settings) error
+	profile    string
+	stopChosen bool
+	name       string
+	examples   []example
+	replays    []replay
 
 	workers     int
 	duration    time.Duration

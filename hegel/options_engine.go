@@ -53,14 +53,19 @@ func Profile(name string) Option {
 // Statistics prints what the run exercised, as go test -v does.
 func Statistics(on bool) Option { return set((*ffi.Context).SettingsSetShowStatistics, on) }
 
-// ReportMultipleFailures gives each line that fails a report of its own. The search still
-// ends at the first failure unless [StopOnFirstFailure] is off.
+// ReportMultipleFailures gives each line that fails a report of its own. The search then
+// goes on after a failure, unless [StopOnFirstFailure] is set as well.
 func ReportMultipleFailures(on bool) Option {
 	return set((*ffi.Context).SettingsSetReportMultipleFailures, on)
 }
 
 // StopOnFirstFailure ends the search at the first failure. It is on by default.
-func StopOnFirstFailure(on bool) Option { return set((*ffi.Context).SettingsSetStopOnFirstFailure, on) }
+func StopOnFirstFailure(on bool) Option {
+	return Option{func(c *config) {
+		set((*ffi.Context).SettingsSetStopOnFirstFailure, on).apply(c)
+		c.stopChosen = true
+	}}
+}
 
 // PrintTokens puts replay tokens in reports. It is on by default, and is the engine's
 // setting print_blob.

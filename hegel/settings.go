@@ -57,6 +57,10 @@ func (r *run) openSettings(c *ffi.Context) (err error) {
 	s.tokens = get(c, s, (*ffi.Context).SettingsGetPrintBlob, &errs)
 	r.host.Unbounded = get(c, s, (*ffi.Context).SettingsGetUnboundedChoices, &errs) ||
 		s.suppressed&ffi.CheckTestCasesTooLarge != 0
+	if get(c, s, (*ffi.Context).SettingsGetReportMultipleFailures, &errs) && !r.choseStop() {
+		// Other bugs would otherwise be found only by accident, while shrinking the first.
+		errs = append(errs, c.SettingsSetStopOnFirstFailure(s.handle, false))
+	}
 	// Our table of statistics replaces the engine's.
 	return errors.Join(append(errs, c.SettingsSetShowStatistics(s.handle, false), r.chooseSeed(c), r.chooseDatabase(c), r.locate(c))...)
 }
@@ -67,6 +71,12 @@ func get[V any](c *ffi.Context, s *settings, getter func(*ffi.Context, ffi.Setti
 		*errs = append(*errs, err)
 	}
 	return value
+}
+
+// choseStop reports whether the user may have set stop_on_first_failure. The engine does not say.
+func (r *run) choseStop() bool {
+	contents, _ := os.ReadFile(configFile())
+	return r.stopChosen || os.Getenv("HEGEL_STOP_ON_FIRST_FAILURE") != "" || strings.Contains(string(contents), "stop_on_first_failure")
 }
 
 // explainSettings adds what the engine's message leaves out about a hegel.toml.

@@ -61,7 +61,7 @@ type UUIDGen struct {
 }
 
 // UUID generates UUIDs in their usual lower-case form, of any bits. A value can repeat.
-// The simplest is all zeros but for a final 1.
+// The simplest is all zeros.
 func UUID() UUIDGen { return UUIDGen{} }
 
 // Version sets the version, from 1 to 15, and the variant of RFC 9562.
@@ -78,8 +78,10 @@ func (g UUIDGen) Draw(t *hegel.T) string { return drawn(t, g) }
 func (g UUIDGen) draw(t *hegel.T) string {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
-	u := draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) ([16]byte, error) {
-		return c.GenerateUUID(tc, g.version, g.version != 0)
-	})
+	// The engine's own UUIDs are two small integers, so nearly all zeros.
+	u := s.Bytes(16, 16)
+	if g.version != 0 {
+		u[6], u[8] = u[6]&0x0F|g.version<<4, u[8]&0x3F|0x80
+	}
 	return fmt.Sprintf("%x-%x-%x-%x-%x", u[:4], u[4:6], u[6:8], u[8:10], u[10:])
 }

@@ -111,16 +111,56 @@ func (g TimeGen) draw(t *hegel.T) time.Time {
 	})
 }
 
+// The engine's own days crowd around the year 2000, and its times around midnight. So the
+// month and the second are integer draws, which can be steered, and the engine draws within them.
+
 func instant(s *draw.Stream, lo, hi time.Time, wholeDays bool) time.Time {
-	lo, hi = s.NarrowDays(lo, hi)
-	v := draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (v ffi.DateTime, err error) {
-		if wholeDays {
-			v.Date, err = c.GenerateDate(tc, dateTime(lo).Date, dateTime(hi).Date)
-			return v, err
-		}
-		return c.GenerateDatetime(tc, dateTime(lo), dateTime(hi))
+	s.Open(label[time.Time](spanParts))
+	v := date(s, lo, hi)
+	if !wholeDays {
+		from, to := second(s, later(lo, v), earlier(hi, v.Add(day-1)))
+		v = v.Add(sinceMidnight(draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.DateTime, error) {
+			return c.GenerateDatetime(tc, from, to)
+		}).Time))
+	}
+	s.Close(false)
+	return v
+}
+
+// date draws the start of a day from that of lo to that of hi.
+func date(s *draw.Stream, lo, hi time.Time) time.Time {
+	months := func(v time.Time) int64 {
+		year, month, _ := v.Date()
+		return int64(year-2000)*12 + int64(month-1)
+	}
+	month := time.Month(1 + s.Int(months(lo), months(hi)))
+	from := later(lo, time.Date(2000, month, 1, 0, 0, 0, 0, time.UTC))
+	to := earlier(hi, time.Date(2000, month+1, 0, 0, 0, 0, 0, time.UTC))
+	d := draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.Date, error) {
+		return c.GenerateDate(tc, dateTime(from).Date, dateTime(to).Date)
 	})
-	return time.Date(int(v.Date.Year), time.Month(v.Date.Month), int(v.Date.Day), 0, 0, 0, 0, time.UTC).Add(sinceMidnight(v.Time))
+	return time.Date(int(d.Year), time.Month(d.Month), int(d.Day), 0, 0, 0, 0, time.UTC)
+}
+
+// second draws one second's part of the range from lo to hi, which lie in one day.
+func second(s *draw.Stream, lo, hi time.Time) (from, to ffi.DateTime) {
+	midnight := lo.Truncate(day)
+	start := midnight.Add(time.Second * time.Duration(s.Int(lo.Unix()-midnight.Unix(), hi.Unix()-midnight.Unix())))
+	return dateTime(later(lo, start)), dateTime(earlier(hi, start.Add(time.Second-1)))
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 func dateTime(v time.Time) ffi.DateTime {
@@ -162,8 +202,8 @@ func (g TimeOfDayGen) Draw(t *hegel.T) time.Duration { return drawn(t, g) }
 func (g TimeOfDayGen) draw(t *hegel.T) time.Duration {
 	s := draw.Of(t)
 	s.Misuse(g.bounds.bad)
-	lo, hi := dateTime(firstInstant.Add(g.bounds.lo)).Time, dateTime(firstInstant.Add(g.bounds.hi)).Time
+	from, to := second(s, firstInstant.Add(g.bounds.lo), firstInstant.Add(g.bounds.hi))
 	return sinceMidnight(draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.Time, error) {
-		return c.GenerateTime(tc, lo, hi)
+		return c.GenerateTime(tc, from.Time, to.Time)
 	}))
 }

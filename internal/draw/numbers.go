@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"time"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
 )
@@ -76,21 +75,6 @@ func (s *Stream) engineInteger(lo, hi uint64, signed bool) (uint64, error) {
 		return uint64(v), err
 	}
 	return s.ctx.GenerateUnsigned(s.tc, lo, hi)
-}
-
-// NarrowDays narrows a range of instants in UTC to one day of it, if the plan says so.
-func (s *Stream) NarrowDays(lo, hi time.Time) (time.Time, time.Time) {
-	const day, secondsADay = 24 * time.Hour, 24 * 60 * 60
-	s.lock()
-	defer s.mu.Unlock()
-	first := lo.Truncate(day)
-	days := uint64(hi.Unix()-first.Unix()) / secondsADay
-	offset, picked := s.plan.Anywhere(days)
-	if !picked || offset == 0 || offset == days {
-		return lo, hi
-	}
-	lo = first.AddDate(0, 0, int(offset))
-	return lo, lo.Add(day - 1)
 }
 
 // Big draws from lo to hi. The simplest is nearest 0.

@@ -205,10 +205,10 @@ func describePanic(value any) string {
 	var calls []string
 	for f := range stack.Foreign() {
 		if len(calls) == maxFrames {
-			calls = append(calls, "    ...")
+			calls = append(calls, "...")
 			break
 		}
-		calls = append(calls, fmt.Sprintf("    %s  %s", f, f.Function[strings.LastIndexByte(f.Function, '/')+1:]))
+		calls = append(calls, fmt.Sprintf("%s  %s", f, f.Function[strings.LastIndexByte(f.Function, '/')+1:]))
 	}
 	if len(calls) == 1 {
 		calls = nil

@@ -19,6 +19,7 @@ type Frame struct {
 	// Place is File and Line in valid UTF-8. It identifies a bug to the engine.
 	Place string
 	owner owner
+	pc    uintptr
 }
 
 type owner uint8
@@ -51,13 +52,15 @@ func frameAt(pc uintptr) *Frame {
 		return f.(*Frame)
 	}
 	found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-	f, _ := frames.LoadOrStore(pc, newFrame(found.File, found.Line, found.Function))
+	frame := newFrame(found.File, found.Line, found.Function)
+	frame.pc = pc
+	f, _ := frames.LoadOrStore(pc, frame)
 	return f.(*Frame)
 }
 
 func newFrame(file string, line int, function string) *Frame {
 	place := strings.ToValidUTF8(file, "?") + ":" + strconv.Itoa(line)
-	return &Frame{file, line, function, place, roots().ownerOf(file, function)}
+	return &Frame{File: file, Line: line, Function: function, Place: place, owner: roots().ownerOf(file, function)}
 }
 
 // A layout is where source files were when this binary was built.

@@ -89,10 +89,21 @@ func Locate() Spot {
 	return spot
 }
 
-// Caller returns the innermost frame that is not ours, helper or not.
+var calls sync.Map // hash of program counters → *Frame
+
+// Caller returns the innermost frame that is not ours, helper or not. Two calls on one
+// line give two pointers.
 func Caller() *Frame {
-	for f := range Foreign() {
-		return f
+	// Inlined calls can share the counter of that frame, but not those of the frames within.
+	var path uint64
+	for f := range walk {
+		if path = (path ^ uint64(f.pc)) * 0x9E3779B97F4A7C15; f.owner < standard {
+			call, ok := calls.Load(path)
+			if !ok {
+				call, _ = calls.LoadOrStore(path, new(*f))
+			}
+			return call.(*Frame)
+		}
 	}
 	return Unknown
 }

@@ -119,14 +119,6 @@ func (p *Plan) Integer(lo, width, simplest uint64) (value uint64, picked bool) {
 	return value, value-lo <= width
 }
 
-// Anywhere may pick a number up to limit, uniformly.
-func (p *Plan) Anywhere(limit uint64) (value uint64, picked bool) {
-	if p.mode != spread {
-		return 0, false
-	}
-	return p.below(limit + 1), true
-}
-
 // Magnitude may pick a big-endian number of up to size bytes, of any length.
 func (p *Plan) Magnitude(size int) (number []byte, picked bool) {
 	if p.mode != spread {

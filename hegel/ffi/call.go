@@ -12,16 +12,20 @@ type frame struct {
 	words   [frameWords]uint64
 }
 
+// batchSize has room for what piles up between two draws: a few spans and frees.
+const batchSize = 8
+
 // A batch is the calls of one trip into the engine, which the stub makes in order.
 type batch struct {
 	count  uintptr
-	frames [8]frame
+	frames [batchSize]frame
 }
 
 // begin adds a call of e to the batch.
 func (c *Context) begin(e *entry) *frame {
 	f := &c.batch.frames[c.batch.count]
 	c.batch.count++
+	c.queueNext = c.queueNext && e.canWait
 	f.address, f.words[0] = e.address, uint64(c.handle)
 	return f
 }
@@ -36,7 +40,7 @@ func put[A any](f *frame, word uint8, arg A) { *(*A)(unsafe.Pointer(&f.words[wor
 func (c *Context) send() error {
 	if c.queueNext {
 		c.queueNext = false
-		if c.batch.count < uintptr(len(c.batch.frames)) {
+		if c.batch.count < batchSize {
 			return nil
 		}
 	}
@@ -50,9 +54,10 @@ func (c *Context) send() error {
 }
 
 // Queue lets the next call wait for the call after it, so that they share one trip
-// into the engine. The queued call must have no result, and its error may be lost.
-// That suits frees, and calls such as those for spans, where whatever stops one
-// also stops the next draw.
+// into the engine. Its error may be lost. That suits frees, and calls such as those
+// for spans, where whatever stops one also stops the next draw. The handles that it
+// names must outlive c's next call. A call that has a result or takes a string or
+// slice does not wait, except for [Context.MarkComplete].
 func (c *Context) Queue() *Context {
 	c.queueNext = hasStub
 	return c

@@ -7,10 +7,10 @@ type Context struct {
 	handle      context
 	queueNext   bool
 	mayCallBack bool
-	out         [2]uint64  // the out-parameter of the current call
-	owned       foreign    // a result that awaits its free
-	origin      str        // the argument of MarkComplete
-	unsigned    [3][9]byte // the bounds and result of GenerateUnsigned
+	out         [2]uint64      // the out-parameter of the current call
+	owned       foreign        // a result that awaits its free
+	origins     [batchSize]str // the argument of MarkComplete, for each frame
+	unsigned    [3][9]byte     // the bounds and result of GenerateUnsigned
 	batch       batch
 }
 
@@ -36,13 +36,19 @@ func (c *Context) Free() error {
 }
 
 // LastError returns the message of the last call, or "" if it succeeded.
-func (c *Context) LastError() string { return contextLastError.viaPurego(c.ready()).copy() }
+func (c *Context) LastError() string {
+	handle := c.ready()
+	if handle == 0 {
+		return "" // without a call, as Load asks for the version before it binds the rest
+	}
+	return contextLastError.viaPurego(handle).copy()
+}
 
 // Version returns the engine's version, such as "0.51.6".
 func (c *Context) Version() (string, error) {
 	s, err := read[foreign](c, call1(c, version, out[foreign](c)))
 	// Older engines give a C string, and it is theirs that an error must quote.
-	if s.size == 0 && s.address != 0 {
+	if err == nil && s.size == 0 && s.address != 0 {
 		for *at[byte](s.address + s.size) != 0 {
 			s.size++
 		}

@@ -1,6 +1,7 @@
 package ffi
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -41,21 +42,31 @@ func bindAll(path string) error {
 	if err != nil {
 		return engine.Explain(path, err)
 	}
+	if err := bindLibrary(library); err != nil {
+		return fmt.Errorf("cannot use %s: %w\nThis release of purehegel needs libhegel %s: "+
+			"point HEGEL_LIBHEGEL_PATH at that version, or unset it", path, err, engine.Version)
+	}
+	c := NewContext()
+	// Character categories must mean what package unicode says they mean.
+	return errors.Join(c.SetUnicodeVersion(unicode.Version), c.Free())
+}
+
+func bindLibrary(library uintptr) error {
 	// The version comes first: another engine may lack any other symbol.
 	if err := version.bind(library); err != nil {
-		return fmt.Errorf("%s is not libhegel: %w", path, err)
+		return fmt.Errorf("it is not libhegel: %w", err)
 	}
 	var c Context // a NULL context, which the engine allows
-	got, err := c.Version()
-	if err != nil || got != engine.Version {
-		return fmt.Errorf("%s is libhegel %s, but this release of purehegel needs %s: "+
-			"point HEGEL_LIBHEGEL_PATH at that version, or unset it", path, got, engine.Version)
+	switch got, err := c.Version(); {
+	case err != nil:
+		return fmt.Errorf("it does not tell its version: %w", err)
+	case got != engine.Version:
+		return fmt.Errorf("it is libhegel %s", got)
 	}
 	for _, s := range symbols {
 		if err := s.bind(library); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return err
 		}
 	}
-	// Character categories must mean what package unicode says they mean.
-	return c.SetUnicodeVersion(unicode.Version)
+	return nil
 }

@@ -1,6 +1,6 @@
 package ffi
 
-import "errors"
+import "cmp"
 
 // An Outcome is a [RunResult] copied into Go.
 type Outcome struct {
@@ -20,7 +20,7 @@ func (c *Context) Outcome(run Run) (o Outcome, err error) {
 	if err != nil {
 		return o, err
 	}
-	defer func() { err = errors.Join(err, c.RunResultFree(r)) }()
+	defer func() { err = cmp.Or(err, c.RunResultFree(r)) }()
 	if o.Status, err = c.RunResultStatus(r); err != nil || o.Status == RunPassed {
 		return o, err
 	}
@@ -28,10 +28,10 @@ func (c *Context) Outcome(run Run) (o Outcome, err error) {
 	count, countErr := c.RunResultFailureCount(r)
 	o.Message = orEmpty(message)
 	o.Kind, o.Check, err = c.RunResultErrorKind(r)
-	err = errors.Join(messageErr, countErr, err)
+	err = cmp.Or(messageErr, countErr, err)
 	for i := range count {
 		bug, bugErr := c.bug(r, i)
-		o.Failures, err = append(o.Failures, bug), errors.Join(err, bugErr)
+		o.Failures, err = append(o.Failures, bug), cmp.Or(err, bugErr)
 	}
 	return o, err
 }
@@ -44,7 +44,7 @@ func (c *Context) bug(r RunResult, index int) (Bug, error) {
 	origin, originErr := c.FailureOrigin(f)
 	blob, blobErr := c.FailureReproductionBlob(f)
 	caveat, caveatErr := c.FailureCaveat(f)
-	return Bug{origin, orEmpty(blob), orEmpty(caveat)}, errors.Join(originErr, blobErr, caveatErr, c.FailureFree(f))
+	return Bug{origin, orEmpty(blob), orEmpty(caveat)}, cmp.Or(originErr, blobErr, caveatErr, c.FailureFree(f))
 }
 
 func orEmpty(s *string) string {

@@ -34,7 +34,7 @@ var (
 	printerIsLive             = declare[func(context, Printer, *bool) Code]("printer_is_live")
 	printerResolve            = declare[func(context, Printer) Code]("printer_resolve")
 	printerValue              = declare[func(context, Printer, *foreign) Code]("printer_value")
-	printerValueResultFree    = declare[func(context, *foreign) Code]("printer_value_result_free")
+	printerValueResultFree    = declare[func(context, *foreign) Code]("printer_value_result_free").pointingIntoContext()
 )
 
 // PrinterOptionsNew returns the default options.

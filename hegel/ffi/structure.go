@@ -64,7 +64,8 @@ func (c *Context) RepeatMore(tc TestCase, r Repeat) (bool, error) {
 	return read[bool](c, call3(c, repeatMore, tc, r, out[bool](c)))
 }
 
-// RepeatFailed says that the last iteration failed the case.
+// RepeatFailed says that the last iteration failed the case. It records a choice, so it
+// can give [ErrStopTest].
 func (c *Context) RepeatFailed(tc TestCase, r Repeat) error {
 	return call2(c, repeatFailed, tc, r)
 }

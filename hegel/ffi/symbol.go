@@ -1,6 +1,7 @@
 package ffi
 
 import (
+	"fmt"
 	"reflect"
 	"runtime"
 )
@@ -17,6 +18,7 @@ type entry struct {
 	address uintptr
 	fn      any               // the symbol's *F
 	direct  bool              // whether the stub can call it
+	canWait bool              // whether it may be queued
 	slots   [frameWords]uint8 // the frame word of each argument
 }
 
@@ -31,18 +33,38 @@ func declare[F any](name string) *symbol[F] {
 	return s
 }
 
+// pointingIntoContext lets s be queued although it takes a pointer, since its
+// callers only give it memory that the Context keeps.
+func (s *symbol[F]) pointingIntoContext() *symbol[F] {
+	s.canWait = true
+	return s
+}
+
 func (e *entry) bind(library uintptr) (err error) {
 	if e.address, err = findSymbol(library, e.name); err != nil {
-		return err
+		return fmt.Errorf("it lacks %s: %w", e.name, err)
 	}
 	registerFunc(e.fn, e.address)
-	e.direct = hasStub && e.assignSlots(reflect.TypeOf(e.fn).Elem())
+	signature := reflect.TypeOf(e.fn).Elem()
+	e.direct = hasStub && e.assignSlots(signature)
+	// Nothing would keep a queued call's pointer alive, or wait for what it writes there.
+	e.canWait = e.canWait || !takesPointer(signature)
 	return nil
+}
+
+func takesPointer(signature reflect.Type) bool {
+	for arg := range signature.Ins() {
+		if arg.Kind() == reflect.Pointer || arg == reflect.TypeFor[str]() {
+			return true
+		}
+	}
+	return false
 }
 
 // The stub passes frameWords words. On Windows they are the arguments in order.
 // Elsewhere the first integerWords are the integer arguments and the rest are
-// the floating-point ones.
+// the floating-point ones. generate_integer_big has that many integers, and
+// generate_float the three floats.
 const (
 	frameWords   = 12
 	integerWords = 9
@@ -59,7 +81,7 @@ func (e *entry) assignSlots(signature reflect.Type) bool {
 	integer, float := uint8(0), uint8(integerWords)
 	for i := range signature.NumIn() {
 		arg := signature.In(i)
-		pair := arg.Size() > 8
+		pair := arg.Size() > 8 // a struct of two words
 		switch {
 		case pair && (runtime.GOOS == "windows" || integer > lastPairWord):
 			return false

@@ -22,7 +22,7 @@ var (
 	testCaseClone         = declare[func(context, TestCase, *TestCase) Code]("test_case_clone")
 	testCaseBlock         = declare[func(context, TestCase, uint64, *TestCase) Code]("test_case_block")
 	testCaseSetWorker     = declare[func(context, TestCase, int64) Code]("test_case_set_worker")
-	markComplete          = declare[func(context, TestCase, Status, *str) Code]("mark_complete")
+	markComplete          = declare[func(context, TestCase, Status, *str) Code]("mark_complete").pointingIntoContext()
 	note                  = declare[func(context, TestCase, str) Code]("note")
 	event                 = declare[func(context, TestCase, str) Code]("event")
 	eventValue            = declare[func(context, TestCase, float64, str) Code]("event_value")
@@ -65,8 +65,9 @@ func (c *Context) MarkComplete(tc TestCase, status Status, origin string) error 
 	if status != StatusInteresting {
 		return call3(c, markComplete, tc, status, nil) // only a failure has an origin
 	}
-	c.origin = strOf(origin)
-	return call3(c, markComplete, tc, status, &c.origin)
+	kept := &c.origins[c.batch.count]
+	*kept = strOf(origin)
+	return call3(c, markComplete, tc, status, kept)
 }
 
 // Note adds text to the case's document.

@@ -9,8 +9,8 @@ type TextSpec struct {
 	Codec              *string // "ascii" or "latin-1"; nil is UTF-8
 	MinRune, MaxRune   uint32
 	Categories         []string // such as "Lu" or "L"; nil is all, and empty is none
-	ExcludedCategories []string
-	Include, Exclude   string // single characters, which must not overlap
+	ExcludedCategories []string // ignored unless Categories is nil
+	Include, Exclude   string   // single characters, which must not overlap
 }
 
 var (

@@ -72,16 +72,14 @@ func (x *execution) startEcho(suspect bool, number int) {
 	teller := report.NewTeller(r.host.Package)
 	x.Capture = true
 	x.Echo = func(e journal.Entry) {
-		echoing.Lock()
-		defer echoing.Unlock()
+		printing.Lock()
+		defer printing.Unlock()
 		fmt.Fprintln(out, "    "+indented(teller.Tell(e)))
 	}
-	echoing.Lock()
-	defer echoing.Unlock()
+	printing.Lock()
+	defer printing.Unlock()
 	fmt.Fprintf(out, "%s: %s:\n", name, heading)
 }
-
-var echoing sync.Mutex
 
 // execute runs x and closes it. A misuse goes into the verdict here, since the goroutine
 // may be exiting.
@@ -93,7 +91,6 @@ func (w *worker) execute(x *execution, result *draw.Result) {
 	}
 	w.current.Store(x)
 	defer func() {
-		w.current.Store(nil)
 		x.Close(result)
 		x.raced = raceErrors() > races
 		r.checkMisuse(result)
@@ -146,10 +143,11 @@ func (r *run) checkMisuse(result *draw.Result) {
 // runHere runs the property, its goroutines and its cleanups.
 func (x *execution) runHere() {
 	defer x.cleanUp()
-	if !x.Root.Guard(func() { x.r.property(&x.t) }) {
-		x.cancelContext()
-	}
+	x.Root.Guard(func() { x.r.property(&x.t) })
 	if x.spawned.Load() {
+		if !x.Root.Running() {
+			x.cancelContext()
+		}
 		x.join(&x.goroutines)
 	}
 }
@@ -160,14 +158,13 @@ func (x *execution) spawn(group *sync.WaitGroup, s *draw.Stream, body func(*T)) 
 	t.init(x, s)
 	group.Add(1)
 	go func() {
-		finished := false
 		defer func() {
-			if !finished {
+			if !s.Running() {
 				x.cancelContext() // the others may be waiting for this one
 			}
 			group.Done()
 		}()
-		finished = s.Guard(func() { body(t) })
+		s.Guard(func() { body(t) })
 	}()
 }
 

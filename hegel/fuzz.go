@@ -51,7 +51,7 @@ type fuzzer struct {
 
 func (z *fuzzer) newRun(t *testing.T) *run {
 	r := newRun(z.site, t, z.property, z.options)
-	if r.fuzzing, r.key = true, r.name; r.key == "" {
+	if r.key = r.name; r.key == "" {
 		r.key = testKey(z.name)
 	}
 	return r
@@ -61,13 +61,13 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	if !z.worker && !z.searched && bytes.Equal(input, blankTape) {
 		z.searched = true
 		r := z.newRun(t)
-		r.supervise(r.check)
-		r.conclude()
+		defer r.conclude()
+		r.watch(r.check)
 		return
 	}
 	if z.prepared == nil {
 		r := z.newRun(t)
-		r.supervise(func() { r.withEngine(func(*worker) {}) })
+		r.watch(func() { r.withEngine(func(*worker) {}) })
 		if r.conclude(); t.Failed() {
 			return
 		}
@@ -75,7 +75,7 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	}
 
 	// This is the fuzzer's inner loop, so the run is the least that one case needs.
-	r := &run{config: z.prepared.config, property: z.property, tb: t, site: z.site, fuzzing: true, healthy: true}
+	r := &run{config: z.prepared.config, property: z.property, tb: t, site: z.site, healthy: true}
 	r.host, r.workers = z.prepared.host, 1
 	r.host.Late = r.late
 	first := &batch{source: fuzzed}
@@ -118,7 +118,7 @@ func (z *fuzzer) report(t *testing.T, input []byte, first *batch) []error {
 		if z.worker {
 			r.clock.windDown = time.Now().Add(fuzzShrinkTime)
 		}
-		r.supervise(func() { r.withEngine(func(w *worker) { w.shrinkTape(input, first) }) })
+		r.watch(func() { r.withEngine(func(w *worker) { w.shrinkTape(input, first) }) })
 		errs = r.errs
 		z.reports[origin] = errs
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/purehegel/purehegel/internal/stats"
 )
 
-// A run is one call of Test or Run. The caller's goroutine supervises it: it prints, and
-// watches the clock. The cases run on workers, each of which drives one engine run, a
-// batch, at a time. A batch is a loop of executions.
+// A run is one call of Test or Run. Its cases run on workers, the first of which is the
+// caller's goroutine. A worker drives one engine run, a batch, at a time, and a batch is a
+// loop of executions.
 type run struct {
 	config
 	property func(*T)
@@ -26,20 +26,18 @@ type run struct {
 	site     *stack.Frame
 	key      string  // names the property in the database and in tokens
 	asked    *replay // HEGEL_REPLAY, whichever property it is for
-	fuzzing  bool
 	host     draw.Host
 	settings settings
 	clock    clock
-	lines    chan string // for the supervisor to print
 
 	// healthy is whether tb had not failed when the run began.
-	healthy  bool
-	claim    sync.Once
-	serial   bool // whether a case may change the process's state; set by claim
-	stopping atomic.Bool
-	finder   atomic.Pointer[worker] // the one whose failure is being shrunk
-	searched atomic.Int64           // executions before the first failure
-	shrinks  atomic.Int64           // and after it
+	healthy      bool
+	claim        sync.Once
+	serial       bool // whether a case may change the process's state; set by claim
+	stopping     atomic.Bool
+	finder       atomic.Pointer[worker] // the one whose failure is being shrunk
+	lastProgress atomic.Int64           // a time.Duration since the start
+	shrinks      atomic.Int64           // executions since the first failure
 
 	mu          sync.Mutex // guards the rest while workers run
 	crew        []*worker

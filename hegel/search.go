@@ -30,10 +30,10 @@ func (r *run) search(first *worker) {
 		return
 	}
 	left := r.settings.cases - r.tally.Valid // after a crash, some have run
-	var until time.Time
+	var until time.Duration
 	if r.duration > 0 {
-		left, until = math.MaxInt, time.Now().Add(r.duration)
-		if deadline := r.clock.deadline; !deadline.IsZero() && until.After(deadline) {
+		left, until = math.MaxInt, time.Since(r.clock.start)+min(r.duration, math.MaxInt64/2)
+		if deadline := r.clock.deadline; !deadline.IsZero() && r.duration > time.Until(deadline) {
 			r.fail(usageError(r.site, fmt.Sprintf("the search is to last %v, but go test -timeout ends the binary in %v: "+
 				"raise -timeout, or set it to 0", r.duration, time.Until(deadline).Round(time.Second))))
 			return
@@ -60,7 +60,7 @@ func (r *run) search(first *worker) {
 	// A class that falls short may have been unlucky: go on until that is settled.
 	for !r.stopping.Load() && !r.cancelled() && unsettled(r.tally.Shortfalls()) {
 		before := r.tally.Valid
-		if first.search(0, max(before/2, 20), time.Time{}); r.tally.Valid == before {
+		if first.search(0, max(before/2, 20), 0); r.tally.Valid == before {
 			break
 		}
 	}
@@ -75,10 +75,11 @@ func unsettled(short []stats.Shortfall) bool {
 	return len(short) > 0
 }
 
-// search runs batches until so many cases are done or, if it is not zero, until that time.
-func (w *worker) search(index, cases int, until time.Time) {
+// search runs batches until so many cases are done or, if it is not zero, until that long
+// after the run's start.
+func (w *worker) search(index, cases int, until time.Duration) {
 	r, size := w.r, maxBatch
-	if !until.IsZero() {
+	if until > 0 {
 		size = firstTimedBatch
 	}
 	for cases > 0 && !r.stopping.Load() && !r.cancelled() {

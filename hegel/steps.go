@@ -121,7 +121,7 @@ func (m *machine) verify(invariant InvariantPart) {
 // step runs a rule on t, and reports whether it was neither blocked nor rejected.
 func (m *machine) step(t *T, rule int, counts []stats.Rule) bool {
 	r := &m.rules[rule]
-	ran := r.ready() && draw.Of(t).Step(r.name, func() { r.run(t) })
+	ran := ready(r.when) && draw.Of(t).Step(r.name, func() { r.run(t) })
 	if ran {
 		counts[rule].Ran++
 	} else {
@@ -130,24 +130,22 @@ func (m *machine) step(t *T, rule int, counts []stats.Rule) bool {
 	return ran
 }
 
-func (r RulePart) ready() bool { return r.when == nil || r.when() }
+func ready(when func() bool) bool { return when == nil || when() }
 
 func (m *machine) runInTurn(counts []stats.Rule) {
 	for !m.over() {
-		round := m.s.Begin(stepLabel)
-		if !m.schedule.NextRound() {
-			m.s.Close(false)
+		rule, round, ok := m.schedule.NextStep(stepLabel)
+		if !ok {
 			return
 		}
-		rule, ok := m.schedule.NextRule(m.s, 0)
-		if !ok || m.step(m.t, rule, counts) {
+		if m.step(m.t, rule, counts) {
 			m.check(false)
 			m.s.Close(false)
 			continue
 		}
 		m.schedule.Rejected(m.s, 0)
 		m.s.Abandon(round)
-		if !slices.ContainsFunc(m.rules, RulePart.ready) {
+		if !slices.ContainsFunc(m.rules, func(r RulePart) bool { return ready(r.when) }) {
 			return // nothing can change that
 		}
 	}

@@ -2,7 +2,6 @@ package hegel
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"sync"
 	"testing"
@@ -20,8 +19,18 @@ func Test(t testing.TB, property func(*T), options ...Option) {
 	t.Helper()
 	r := newRun(stack.Locate().Line, t, property, options)
 	r.nameAfter(t)
-	r.supervise(r.check)
-	r.conclude()
+	returned := false
+	defer func() {
+		if !returned {
+			r.concludeExiting()
+		}
+	}()
+	r.watch(r.check)
+	returned = true
+	for _, err := range r.errs {
+		t.Errorf("%v", err)
+	}
+	r.skipIfAllDid()
 }
 
 // Run is [Test] for a program. It returns nil if the property holds. A failing case is a
@@ -35,7 +44,7 @@ func Run(property func(*T), options ...Option) error {
 	if r.name != "" {
 		r.key = r.name
 	}
-	r.supervise(r.check)
+	r.watch(r.check)
 	if r.skipped() {
 		return errors.New("checked nothing: every case was skipped: " + r.skipMessage)
 	}
@@ -77,37 +86,26 @@ func (r *run) nameAfter(t testing.TB) {
 // HEGEL_REPLAY reaches all of them.
 func testKey(test string) string { return report.TestedPackage() + " " + test }
 
-// conclude gives r's test the verdict.
-func (r *run) conclude() {
-	r.tb.Helper()
-	for _, err := range r.errs {
-		r.print(err.Error(), true)
-	}
+func (r *run) skipIfAllDid() {
 	if r.skipped() {
-		r.tb.Skip(r.skipMessage)
+		r.say(r.skipMessage)
+		r.tb.SkipNow()
 	}
 }
 
-// print writes text to the test's log or the user's writer, and fails the test if failure.
-// Only the goroutine that called [Test] or [Run] has the user's line on its stack, so
-// only it may print: the others use [run.say].
-func (r *run) print(text string, failure bool) {
-	switch {
-	case r.tb == nil:
-		if r.output != nil {
-			fmt.Fprintln(r.output, text)
-		}
-	case r.fuzzing:
-		// Go's fuzzer calls us by reflection, so package testing cannot find the user's line.
-		fmt.Fprintf(r.tb.Output(), "%s: %s\n", r.site, indented(text))
-		if failure {
-			r.tb.Fail()
-		}
-	case failure:
-		r.tb.Helper()
-		r.tb.Errorf("%s", text)
-	default:
-		r.tb.Helper()
-		r.tb.Log(text)
+// conclude gives r's test the verdict, where package testing could not find the user's line.
+func (r *run) conclude() {
+	for _, err := range r.errs {
+		r.say(err.Error())
+		r.tb.Fail()
+	}
+	r.skipIfAllDid()
+}
+
+// concludeExiting is conclude for a goroutine that a case has ended, as by the outer
+// test's Fatal. Package testing panics unless it has been told.
+func (r *run) concludeExiting() {
+	if r.conclude(); len(r.errs) > 0 {
+		r.tb.FailNow()
 	}
 }

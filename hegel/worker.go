@@ -24,7 +24,7 @@ type worker struct {
 	batches int
 	spare   []journal.Entry
 
-	// For the supervisor.
+	// For printBlocked.
 	current               atomic.Pointer[execution]
 	firstFailure          atomic.Pointer[finding]
 	lastSeen, lastPrinted *execution
@@ -65,8 +65,8 @@ type batch struct {
 	phases   ffi.Phases
 	database string
 	replay   *replay
-	until    time.Time // when to stop searching, if not zero
-	healthy  bool      // whether an earlier batch has passed the health checks
+	until    time.Duration // when to stop searching, from the run's start; 0 for never
+	healthy  bool          // whether an earlier batch has passed the health checks
 	echo     span
 
 	executions int
@@ -74,8 +74,12 @@ type batch struct {
 	findings   map[string]*finding // by origin
 	known      string              // the origin of the latest
 	race       *finding
-	cutShort   bool // whether shrinking was stopped
+	cutShort   bool          // whether shrinking was stopped
+	lastPaced  time.Duration // since the run's start
+	paced      int
+	pacedTime  time.Duration
 	slowest    time.Duration
+	quick      bool
 	last       draw.Result
 }
 
@@ -136,12 +140,12 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 	b.executions++
 	setup := draw.Setup{Host: &r.host, Known: b.known, Capture: b.blob() != ""}
 	setup.Portable = b.source == fuzzed || b.replay != nil && b.replay.Portable
-	var started time.Time
+	now := time.Since(r.clock.start)
+	r.logProgress(now)
 	if b.findings == nil {
-		if r.stopping.Load() || r.cancelled() || !b.until.IsZero() && b.executions > 1 && time.Now().After(b.until) {
+		if r.stopping.Load() || r.cancelled() || b.until > 0 && b.executions > 1 && now > b.until {
 			return false
 		}
-		r.searched.Add(1)
 		setup.Stretch = b.stretch()
 	} else {
 		// The engine asks for no capture until something has failed.
@@ -149,12 +153,13 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 		if r.fail(err); err != nil {
 			return false
 		}
-		setup.Capture, started = setup.Capture || capture, time.Now()
-		if !setup.Capture && w.outOfTime(b, started) {
+		setup.Capture = setup.Capture || capture
+		if w.pace(b, now); !setup.Capture && b.draining() {
 			// There is no way to end a shrink but to turn down the rest of its candidates.
 			_ = w.ctx.Queue().MarkComplete(tc, ffi.StatusOverrun, "")
 			return true
 		}
+		setup.Quick = b.quick && !setup.Capture
 		r.shrinks.Add(1)
 	}
 
@@ -162,9 +167,6 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 	x.UseEngine(w.ctx, tc, w.spare)
 	result := &b.last
 	w.execute(x, result)
-	if !started.IsZero() {
-		b.slowest = max(b.slowest, time.Since(started))
-	}
 	status, ok := w.account(b, x, result)
 	if ok && status == ffi.StatusValid {
 		r.fail(w.target(tc, result.Observations))
@@ -184,14 +186,25 @@ func (b *batch) stretch() int {
 	return 1 << min(b.executions/2, 30)
 }
 
-func (w *worker) outOfTime(b *batch, now time.Time) bool {
-	windDown := w.r.clock.windDown
-	// The final replay and this candidate may each be as slow as any so far.
-	if w.r.cancelled() || !windDown.IsZero() && now.Add(2*b.slowest).After(windDown) {
+// pace times the executions after a failure, and ends the shrink if time is short.
+func (w *worker) pace(b *batch, now time.Duration) {
+	c := &w.r.clock
+	if b.lastPaced > 0 {
+		b.slowest = max(b.slowest, now-b.lastPaced)
+		b.paced++
+		b.pacedTime += now - b.lastPaced
+		// Unwinding takes a few microseconds.
+		b.quick = b.pacedTime < time.Duration(b.paced)*40*time.Microsecond && !c.virtual && !w.r.synctest
+	}
+	b.lastPaced = now
+	// This candidate and the final replay may each be as slow as any so far.
+	if w.r.cancelled() || !c.windDown.IsZero() && now+2*b.slowest > c.windDown.Sub(c.start) {
 		b.cutShort = true
 	}
-	return b.cutShort || b.race != nil && len(b.findings) == 1
 }
+
+// draining reports whether the shrinker's candidates are to go unrun.
+func (b *batch) draining() bool { return b.cutShort || b.race != nil && len(b.findings) == 1 }
 
 // account takes note of a result, and returns its status for the engine, unless the
 // batch must end here.

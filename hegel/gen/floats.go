@@ -92,13 +92,8 @@ func (g FloatGen[V]) spec() ffi.FloatSpec {
 }
 
 func (g FloatGen[V]) checked() FloatGen[V] {
-	// If anything is allowed, a bound is, or 0, or the number nearest 0.
-	spec := g.spec()
-	spec.NaN, g.bad = false, nil
-	for _, v := range [...]float64{g.lo, g.hi, 0, math.Copysign(0, -1), spec.Smallest, -spec.Smallest} {
-		if draw.Allows(spec, v) {
-			return g
-		}
+	if g.bad = nil; !math.IsNaN(draw.AnyFloat(g.spec())) {
+		return g
 	}
 	g.bad = draw.Misusef("no float from %v to %v is allowed: the minimum must not be above the maximum, "+
 		"neither may be NaN, and NoInf and NoSubnormal must leave something between them", g.lo, g.hi)
@@ -106,15 +101,12 @@ func (g FloatGen[V]) checked() FloatGen[V] {
 }
 
 // Draw returns a value for the case t.
-func (g FloatGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g FloatGen[V]) Draw(t *hegel.T) V { return drawnLeaf(t, g) }
 
-func (g FloatGen[V]) draw(t *hegel.T) V {
-	s := draw.Of(t)
-	s.Misuse(g.bad)
-	return V(s.Float(g.spec()))
-}
-
-func (FloatGen[V]) isSingle() bool { return true }
+func (g FloatGen[V]) draw(t *hegel.T) V     { return picked(t, g) }
+func (g FloatGen[V]) ready(s *draw.Stream)  { s.Misuse(g.bad) }
+func (g FloatGen[V]) pick(l *draw.Locked) V { return V(l.Float(g.spec())) }
+func (FloatGen[V]) isSingle() bool          { return true }
 
 // Complex generates complex numbers, each part of which is any [Float]. The simplest is 0.
 func Complex[V ~complex64 | ~complex128]() Generator[V] {

@@ -13,7 +13,7 @@ func scalarFiller(typ reflect.Type) filler {
 		return func(f *filling, dst reflect.Value) { dst.SetInt(f.s.Int(lo, ^lo)) }
 	case zero.CanUint():
 		hi := ^uint64(0) >> (64 - typ.Bits())
-		return func(f *filling, dst reflect.Value) { dst.SetUint(f.s.Uint(0, hi)) }
+		return func(f *filling, dst reflect.Value) { dst.SetUint(Range(0, hi).draw(f.t)) }
 	}
 	switch typ.Kind() {
 	case reflect.Bool:
@@ -99,7 +99,7 @@ func sliceFiller(typ reflect.Type, element filler, recurs bool) filler {
 			dst.SetLen(n + 1)
 			element(f, dst.Index(n))
 		}
-		if dst.SetCap(dst.Len()); !q.End(true) && dst.IsNil() {
+		if dst.SetCap(dst.Len()); !q.End() && dst.IsNil() {
 			dst.Set(reflect.MakeSlice(typ, 0, 0))
 		}
 	}
@@ -119,7 +119,7 @@ func mapFiller(typ reflect.Type, key, value filler, recurs bool) filler {
 				entries.SetMapIndex(k, v)
 			}
 		}
-		if !q.End(true) {
+		if !q.End() {
 			dst.Set(entries)
 		}
 	}
@@ -139,9 +139,7 @@ func pointerFiller(typ reflect.Type, element filler, recurs bool) filler {
 		share = 0.6
 	}
 	return inSpan(spanChoice, typ, func(f *filling, dst reflect.Value) {
-		if recurs && f.full() {
-			f.s.Forced(share, false)
-		} else if f.s.Bool(share) {
+		if f.s.More(share, false, recurs && f.full()) {
 			fill(f, dst)
 		}
 	})

@@ -25,6 +25,27 @@ func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
 	return draw.Value(draw.Of(t), nil, func() V { return g.draw(t) })
 }
 
+// A leaf is a generator that makes only primitive draws. Those need no more than one
+// taking of the stream's lock, even for a whole slice of them.
+type leaf[V any] interface {
+	// ready unwinds if the generator was given a bad argument.
+	ready(*draw.Stream)
+	pick(*draw.Locked) V
+}
+
+// drawnLeaf is a leaf's Draw, and picked is its draw.
+func drawnLeaf[V any, G leaf[V]](t *hegel.T, g G) V {
+	s := draw.Of(t)
+	g.ready(s)
+	return draw.Leaf(s, func(l *draw.Locked) V { return g.pick(l) })
+}
+
+func picked[V any, G leaf[V]](t *hegel.T, g G) V {
+	s := draw.Of(t)
+	g.ready(s)
+	return draw.With(s, func(l *draw.Locked) V { return g.pick(l) })
+}
+
 // A function is a generator that has no methods of its own.
 type function[V any] func(*hegel.T) V
 

@@ -52,14 +52,16 @@ func (g IntGen[V]) Min(lo V) IntGen[V] { return Range(lo, g.hi) }
 func (g IntGen[V]) Max(hi V) IntGen[V] { return Range(g.lo, hi) }
 
 // Draw returns a value for the case t.
-func (g IntGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g IntGen[V]) Draw(t *hegel.T) V { return drawnLeaf(t, g) }
 
-func (g IntGen[V]) draw(t *hegel.T) V {
-	s := draw.Of(t)
-	if s.Misuse(g.bad); signed[V]() {
-		return V(s.Int(int64(g.lo), int64(g.hi)))
+func (g IntGen[V]) draw(t *hegel.T) V    { return picked(t, g) }
+func (g IntGen[V]) ready(s *draw.Stream) { s.Misuse(g.bad) }
+
+func (g IntGen[V]) pick(l *draw.Locked) V {
+	if signed[V]() {
+		return V(l.Int(int64(g.lo), int64(g.hi)))
 	}
-	return V(s.Uint(uint64(g.lo), uint64(g.hi)))
+	return V(l.Uint(uint64(g.lo), uint64(g.hi)))
 }
 
 func (IntGen[V]) isSingle() bool { return true }
@@ -72,9 +74,11 @@ type boolGen struct{}
 // Bool generates true and false. The simplest is false.
 func Bool() Generator[bool] { return boolGen{} }
 
-func (g boolGen) Draw(t *hegel.T) bool { return drawn(t, g) }
-func (boolGen) draw(t *hegel.T) bool   { return draw.Of(t).Bool(0.5) }
-func (boolGen) isSingle() bool         { return true }
+func (g boolGen) Draw(t *hegel.T) bool   { return drawnLeaf(t, g) }
+func (g boolGen) draw(t *hegel.T) bool   { return picked(t, g) }
+func (boolGen) ready(*draw.Stream)       {}
+func (boolGen) pick(l *draw.Locked) bool { return l.Bool(0.5) }
+func (boolGen) isSingle() bool           { return true }
 
 // A BigIntGen generates integers of any size.
 type BigIntGen struct {

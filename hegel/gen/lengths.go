@@ -32,9 +32,14 @@ func (l lengths) max(n int) lengths { return between(l.lo, n) }
 
 // sequence starts a collection, whose elements are single choices or not.
 func (l lengths) sequence(s *draw.Stream, label uint64, single bool) draw.Sequence {
+	l.ready(s)
+	return s.Sequence(label, l.lo, l.hi, single)
+}
+
+// ready unwinds unless a collection can have these lengths.
+func (l lengths) ready(s *draw.Stream) {
 	if s.Misuse(l.bad); l.lo >= draw.MaxChoices && !s.Case().Unbounded {
 		s.Misusef("MinLen(%d) is past the engine's limit of %d draws in a case: "+
 			"lower it, or use hegel.UnboundedChoices(true)", l.lo, draw.MaxChoices)
 	}
-	return s.Sequence(label, l.lo, l.hi, single)
 }

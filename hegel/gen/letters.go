@@ -105,8 +105,8 @@ func (l letters) categories(names []string) letters {
 	return l
 }
 
-func (l letters) set(s *draw.Stream) *alphabet.Set {
-	if s.Misuse(l.bad); l.sets == nil {
+func (l letters) set() *alphabet.Set {
+	if l.sets == nil {
 		return alphabet.All
 	}
 	return l.sets.result

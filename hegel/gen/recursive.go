@@ -142,12 +142,10 @@ func (n *node[V]) isBranch(s *draw.Stream) bool {
 	switch {
 	// The branches above this node have children yet to come, which need room too.
 	case n.depth >= n.maxDepth || n.leaves+n.depth >= n.maxLeaves*3/4 || n.branches >= n.maxLeaves+n.maxDepth:
-		s.Forced(p, false)
-		return false
+		return s.More(p, false, true)
 	case n.leaves == 0 && n.branches < n.spine, n.branches < n.breadth && 1<<min(n.depth, 30) < 2*n.breadth:
-		s.Forced(p, true)
-		return true
+		return s.More(p, true, true)
 	default:
-		return s.Bool(p)
+		return s.More(p, false, false)
 	}
 }

@@ -96,7 +96,7 @@ func (g SubsetGen[V]) draw(t *hegel.T) []V {
 				subset = append(subset, draw.Existing(s, v))
 			}
 		}
-		if !s.Nil(lo == 0, len(subset)) && subset == nil {
+		if isNil := draw.With(s, func(l *draw.Locked) bool { return l.Nil(lo == 0, len(subset)) }); !isNil && subset == nil {
 			return []V{}
 		}
 		return slices.Clip(subset)

@@ -69,31 +69,33 @@ func (g StringGen) InvalidUTF8() StringGen {
 }
 
 // Draw returns a value for the case t.
-func (g StringGen) Draw(t *hegel.T) string { return drawn(t, g) }
+func (g StringGen) Draw(t *hegel.T) string { return drawnLeaf(t, g) }
 
-func (g StringGen) isSingle() bool { return !g.invalid }
+func (g StringGen) draw(t *hegel.T) string { return picked(t, g) }
+func (g StringGen) isSingle() bool         { return !g.invalid }
 
-func (g StringGen) draw(t *hegel.T) string {
-	if g.invalid {
-		return within(t, spanParts, func(s *draw.Stream) string { return spoil(s, g.valid(s)) })
-	}
-	return g.valid(draw.Of(t))
+func (g StringGen) ready(s *draw.Stream) {
+	s.Misuse(g.lengths.bad)
+	s.Misuse(g.letters.bad)
 }
 
-func (g StringGen) valid(s *draw.Stream) string {
-	s.Misuse(g.lengths.bad)
-	return s.Text(g.letters.set(s), g.lengths.lo, g.lengths.hi)
+func (g StringGen) pick(l *draw.Locked) string {
+	text := l.Text(g.letters.set(), g.lengths.lo, g.lengths.hi)
+	if g.invalid {
+		return spoil(l, text)
+	}
+	return text
 }
 
 // illFormed stay so between any two whole characters.
 var illFormed = [...]string{"\x80", "\xff", "\xc2", "\xc0\x80", "\xe2\x82", "\xed\xa0\x80", "\xf0\x9f\x98", "\xf4\x90\x80\x80"}
 
 // spoil may replace some characters of text with as many bad bytes.
-func spoil(s *draw.Stream, text string) string {
+func spoil(l *draw.Locked, text string) string {
 	runes := []rune(text)
-	spoiled, bad := s.Bool(0.6), illFormed[s.Branch(len(illFormed))]
+	spoiled, bad := l.Bool(0.6), illFormed[l.Int(0, int64(len(illFormed)-1))]
 	bad = bad[:min(len(bad), len(runes))]
-	at := int(s.Int(0, int64(len(runes)-len(bad))))
+	at := int(l.Int(0, int64(len(runes)-len(bad))))
 	if !spoiled {
 		return text
 	}
@@ -126,13 +128,14 @@ func (g RuneGen) ExceptIn(tables ...*unicode.RangeTable) RuneGen {
 }
 
 // Draw returns a value for the case t.
-func (g RuneGen) Draw(t *hegel.T) rune { return drawn(t, g) }
+func (g RuneGen) Draw(t *hegel.T) rune { return drawnLeaf(t, g) }
 
-func (RuneGen) isSingle() bool { return true }
+func (g RuneGen) draw(t *hegel.T) rune { return picked(t, g) }
+func (g RuneGen) ready(s *draw.Stream) { s.Misuse(g.letters.bad) }
+func (RuneGen) isSingle() bool         { return true }
 
-func (g RuneGen) draw(t *hegel.T) rune {
-	s := draw.Of(t)
-	r, _ := utf8.DecodeRuneInString(s.Text(g.letters.set(s), 1, 1))
+func (g RuneGen) pick(l *draw.Locked) rune {
+	r, _ := utf8.DecodeRuneInString(l.Text(g.letters.set(), 1, 1))
 	return r
 }
 
@@ -150,13 +153,14 @@ func (g BytesGen) MinLen(n int) BytesGen { return BytesGen{g.lengths.min(n)} }
 func (g BytesGen) MaxLen(n int) BytesGen { return BytesGen{g.lengths.max(n)} }
 
 // Draw returns a value for the case t.
-func (g BytesGen) Draw(t *hegel.T) []byte { return drawn(t, g) }
+func (g BytesGen) Draw(t *hegel.T) []byte { return drawnLeaf(t, g) }
 
-func (g BytesGen) draw(t *hegel.T) []byte {
-	s := draw.Of(t)
-	s.Misuse(g.lengths.bad)
-	data := s.Bytes(g.lengths.lo, g.lengths.hi)
-	if s.Nil(g.lengths.lo == 0, len(data)) {
+func (g BytesGen) draw(t *hegel.T) []byte { return picked(t, g) }
+func (g BytesGen) ready(s *draw.Stream)   { s.Misuse(g.lengths.bad) }
+
+func (g BytesGen) pick(l *draw.Locked) []byte {
+	data := l.Bytes(g.lengths.lo, g.lengths.hi)
+	if l.Nil(g.lengths.lo == 0, len(data)) {
 		return nil
 	}
 	return data

@@ -49,30 +49,30 @@ func (s *Stream) Attempt(body func()) bool { return s.attempt(nil, body) }
 
 // Step is [Stream.Attempt] under a heading for the named rule.
 func (s *Stream) Step(rule string, body func()) bool {
-	return s.attempt(&journal.Entry{Kind: journal.Step, Text: rule}, body)
+	return s.attempt(&rule, body)
 }
 
-func (s *Stream) attempt(heading *journal.Entry, body func()) (finished bool) {
+func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 	s.lock()
 	s.attempts++
 	depth := s.depth
-	if heading != nil {
-		s.add(*heading)
+	if rule != nil {
+		s.add(journal.Entry{Kind: journal.Step, Text: *rule})
 		s.depth++
 	}
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()
-		defer s.mu.Unlock()
 		s.attempts--
+		if finished {
+			s.depth = depth // else a failure is yet to be entered, under the heading
+		}
 		if finished = s.halt != retrying; !finished {
 			s.halt = running
 			_ = recover()
 		}
+		s.mu.Unlock()
 	}()
 	body()
-	s.mu.Lock()
-	s.depth = depth
-	s.mu.Unlock()
-	return
+	return true
 }

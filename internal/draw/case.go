@@ -56,6 +56,8 @@ type Setup struct {
 	Portable bool
 	// Stretch is how far a plan may lengthen a collection. It must be 0 in a replay.
 	Stretch int
+	// Quick is whether the property takes only microseconds.
+	Quick bool
 	// Known is the origin of a failure whose message is on record already.
 	Known string
 }
@@ -66,15 +68,14 @@ type Case struct {
 	Root Stream
 
 	outcome     atomic.Uint32
-	over        atomic.Bool
 	forked      atomic.Bool
 	unspellable atomic.Bool
 	open        atomic.Bool
 
 	mu       sync.Mutex // taken after a stream's, and never for an ordinary draw
 	cleaning bool
-	spoiled  bool // the engine has ended the case, and will ignore a failure
-	verdict  Verdict
+	spoiled  bool     // the engine has ended the case, and will ignore a failure
+	verdict  *Verdict // set with the outcome
 	forks    []*Stream
 	handles  []freer
 }
@@ -119,17 +120,19 @@ func (c *Case) UseEngine(ctx *ffi.Context, tc ffi.TestCase, spare []journal.Entr
 	s.c, s.ctx, s.tc, s.entries = c, ctx, tc, spare[:0]
 	// This draw also keeps the engine from taking a case without choices for a
 	// property without input, and ending the run.
-	seed, err := ctx.GenerateInteger(tc, 0, steer.MaxSeed)
+	var seed steer.Seed
+	drawn, err := ctx.GenerateBytes(tc, uint64(len(seed)), uint64(len(seed)))
+	copy(seed[:], drawn)
 	if err != nil {
 		s.halt = c.engineStopped(err, stack.Unknown)
 	}
-	s.plan = steer.New(uint64(seed))
+	s.plan = steer.New(seed)
 }
 
 // UseTape has c draw from t.
 func (c *Case) UseTape(t *tape.Tape) {
 	c.Root.c, c.Root.tape, c.Portable = c, t, true
-	t.Record.Integer([]byte{0}) // the seed that UseEngine will draw
+	t.Record.Bytes(steer.PlainSeed[:]) // the seed that UseEngine will draw
 }
 
 // Outcome returns how the case stands so far.
@@ -141,13 +144,11 @@ func (c *Case) conclude(outcome Outcome, verdict Verdict) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch was := c.Outcome(); {
-	case c.over.Load():
-		return false
 	case was == Passed,
 		was == Failed && outcome == Misused,
 		was == Rejected && outcome >= Failed && c.cleaning && !c.spoiled:
 		c.outcome.Store(uint32(outcome))
-		c.verdict = verdict
+		c.verdict = new(verdict)
 		return true
 	default:
 		return was == outcome
@@ -219,10 +220,10 @@ func (c *Case) eachStream(f func(*Stream)) {
 	}
 }
 
-// Entries returns what has happened so far.
-func (c *Case) Entries() (entries []journal.Entry) {
-	c.eachStream(func(s *Stream) { entries = appendSection(entries, s, 0) })
-	return entries
+// Entries returns what has happened so far, if the case is still open.
+func (c *Case) Entries() (entries []journal.Entry, open bool) {
+	c.eachStream(func(s *Stream) { entries, open = appendSection(entries, s, 0), s.halt != closed })
+	return entries, open
 }
 
 // appendSection appends the entries of s, under its title if it is a fork.
@@ -254,13 +255,13 @@ func (c *Case) Close(r *Result) {
 		}
 		s.entries = nil
 	})
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.over.Store(true)
+	// Only a stream that is open changes the case, so there is no need for its lock now.
 	for _, h := range c.handles {
 		h.free(c.Root.ctx.Queue())
 	}
-	r.Outcome, r.Verdict, r.Spellable, r.Spoiled = c.Outcome(), c.verdict, !c.unspellable.Load(), c.spoiled
+	if r.Outcome, r.Spellable, r.Spoiled = c.Outcome(), !c.unspellable.Load(), c.spoiled; r.Outcome != Passed {
+		r.Verdict = *c.verdict
+	}
 }
 
 // Fork returns a stream for another goroutine, which the report lists under title and

@@ -12,8 +12,8 @@ const MaxChoices = 1 << 20
 const maxStretch = MaxChoices / 4
 
 // A Sequence decides how many elements a collection gets. Unless the length is fixed,
-// a boolean precedes each element and a false one ends them, so that the shrinker can
-// delete any element. The engine's collections record the same, but cost two more calls
+// a [Stream.More] precedes each element and a false one ends them, so that the shrinker can
+// delete any element. The engine's collections record much the same, but cost two more calls
 // and cannot be made long.
 type Sequence struct {
 	s       *Stream
@@ -31,12 +31,11 @@ type Sequence struct {
 }
 
 // usualExtra is the mean length beyond the minimum, at each depth of nesting.
-var usualExtra = [...]float64{5, 4, 2, 1, 0.5}
+var usualExtra = [...]float64{4, 4, 2, 1, 0.5}
 
 // Sequence starts a collection of lo to hi elements. A scalar element needs no span.
-func (s *Stream) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
-	s.lock()
-	defer s.mu.Unlock()
+func (l *Locked) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
+	s := l.stream()
 	extra := min(float64(hi-lo), usualExtra[min(int(s.nesting), len(usualExtra)-1)])
 	q := Sequence{s: s, label: label, spans: !scalar, varies: lo < hi, lo: lo, hi: hi, more: extra / (extra + 1), outer: s.level}
 	q.want = s.stretch(lo, hi)
@@ -45,6 +44,11 @@ func (s *Stream) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
 	s.nesting++
 	s.open(label)
 	return q
+}
+
+// Sequence is [Locked.Sequence].
+func (s *Stream) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
+	return With(s, func(l *Locked) Sequence { return l.Sequence(label, lo, hi, scalar) })
 }
 
 // Stretch returns how far the plan wants something to grow that usually stays near lo.
@@ -67,9 +71,14 @@ func (s *Stream) stretch(lo, hi int) int {
 }
 
 // More reports whether to draw another element. After false, call [Sequence.End].
-func (q *Sequence) More() bool {
+func (q *Sequence) More() bool { return With(q.s, func(l *Locked) bool { return l.More(q) }) }
+
+// More is [Sequence.More].
+func (l *Locked) More(q *Sequence) bool {
 	s := q.s
-	s.lock()
+	if s.tape != nil && s.tape.Exhausted() {
+		s.refuse()
+	}
 	if q.inSpan {
 		s.close(false)
 	}
@@ -81,40 +90,32 @@ func (q *Sequence) More() bool {
 	if q.varies {
 		forced := !more || q.count < q.lo ||
 			q.count < min(q.want, q.lo+s.c.Stretch) && s.choices < MaxChoices*3/4
-		more = s.booleanLocked(q.more, more, forced)
+		more = s.more(q.more, more, forced)
 	}
 	if more {
 		q.count++
 	}
-	s.mu.Unlock()
 	return more
 }
 
-// End completes the collection, and draws whether it is nil, as [Stream.Nil] does.
-func (q *Sequence) End(mayBeEmpty bool) (isNil bool) {
-	s := q.s
-	s.lock()
+// End completes the collection. If it is empty, it draws whether it is nil, which is simpler.
+func (q *Sequence) End() (isNil bool) { return With(q.s, func(l *Locked) bool { return l.End(q) }) }
+
+// End is [Sequence.End].
+func (l *Locked) End(q *Sequence) (isNil bool) {
 	if q.inSpan {
-		s.close(false)
+		q.s.close(false)
 	}
-	isNil = s.nilLocked(mayBeEmpty, q.count)
+	isNil = q.count == 0 && l.Nil(true, 0)
 	q.end()
-	s.mu.Unlock()
 	return isNil
 }
 
-// Nil draws whether a collection of n elements is nil, which is simpler than empty. One
-// that has elements records the choice too, so that later draws keep their places as it
-// shrinks to none.
-func (s *Stream) Nil(mayBeEmpty bool, n int) bool {
-	s.lock()
-	isNil := s.nilLocked(mayBeEmpty, n)
-	s.mu.Unlock()
-	return isNil
-}
-
-func (s *Stream) nilLocked(mayBeEmpty bool, n int) bool {
-	return mayBeEmpty && !s.booleanLocked(0.5, false, n > 0) && n == 0
+// Nil draws whether a collection of n elements is nil. It records a choice for one that has
+// elements too: unlike in a [Sequence], the empty one would else take more choices, and
+// count as less simple.
+func (l *Locked) Nil(mayBeEmpty bool, n int) bool {
+	return mayBeEmpty && !l.stream().boolean(0.5, false, n > 0) && n == 0
 }
 
 func (q *Sequence) end() {

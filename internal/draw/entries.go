@@ -52,6 +52,12 @@ func Value[V any](s *Stream, look *Look[V], generate func() V) V {
 	} else if look != nil && look.Adopt != nil {
 		v = look.Adopt(v)
 	}
+	if look == nil && !s.c.Capture {
+		s.lock()
+		journal.Set(s.newDraw(), v)
+		s.mu.Unlock()
+		return v
+	}
 	e := journal.Entry{Kind: journal.Draw}
 	journal.Set(&e, v)
 	if look != nil {
@@ -62,6 +68,26 @@ func Value[V any](s *Stream, look *Look[V], generate func() V) V {
 	}
 	s.addDraw(&e)
 	return v
+}
+
+// Leaf is [Value] for a generator that only makes primitive draws.
+func Leaf[V any](s *Stream, pick func(*Locked) V) V {
+	if s.c.Capture { // as an explicit example always is
+		return Value(s, nil, func() V { return With(s, pick) })
+	}
+	s.lock()
+	v := pick((*Locked)(s))
+	if !s.Generating() {
+		journal.Set(s.newDraw(), v)
+	}
+	s.mu.Unlock()
+	return v
+}
+
+// newDraw adds an entry for an outermost draw, for the caller to fill in.
+func (s *Stream) newDraw() *journal.Entry {
+	s.entries = append(s.entries, journal.Entry{Kind: journal.Draw, Depth: s.depth})
+	return &s.entries[len(s.entries)-1]
 }
 
 func (s *Stream) addDraw(e *journal.Entry) {
@@ -201,7 +227,9 @@ func (s *Stream) Observe(o stats.Observation) {
 
 // Live unwinds if the case is over.
 func (s *Stream) Live() {
-	if s.c.over.Load() {
-		s.lock() // which refuses
+	s.mu.Lock()
+	if s.halt == closed {
+		s.refuse()
 	}
+	s.mu.Unlock()
 }

@@ -68,25 +68,19 @@ func (m *Machine) Record(h stats.History) {
 }
 
 // NextRound reports whether there is another round.
-func (m *Machine) NextRound() bool {
+func (m *Machine) NextRound() bool { return With(m.root, func(*Locked) bool { return m.nextRound() }) }
+
+func (m *Machine) nextRound() bool {
 	s := m.root
-	s.lock()
 	if !s.portable() {
 		if group, _, err := s.ctx.StateMachineNextGroup(s.tc, m.handle); s.ok(err) {
-			s.mu.Unlock()
 			return group != ffi.Done
 		}
 	}
-	s.mu.Unlock()
 	if m.handle != 0 {
 		return false // the case is void
 	}
-	const more = 0.99
-	if m.roundsLeft == 0 {
-		s.Forced(more, false)
-		return false
-	}
-	if !s.Bool(more) {
+	if !s.more(0.99, false, m.roundsLeft == 0) {
 		return false
 	}
 	m.roundsLeft--
@@ -98,8 +92,8 @@ func (m *Machine) chooseGroup() {
 	clear(m.started)
 	var group int64
 	if m.concurrent {
-		groups := m.rules[m.root.Branch(len(m.rules))].Groups
-		group = groups[m.root.Branch(len(groups))]
+		groups := m.rules[m.root.branch(len(m.rules))].Groups
+		group = groups[m.root.branch(len(groups))]
 	}
 	m.eligible = m.eligible[:0]
 	for i, r := range m.rules {
@@ -111,21 +105,42 @@ func (m *Machine) chooseGroup() {
 
 // NextRule returns the index of the next rule for the worker that draws from s, if its
 // round has another. A round with one worker has exactly one rule.
-func (m *Machine) NextRule(s *Stream, worker int) (int, bool) {
+func (m *Machine) NextRule(s *Stream, worker int) (rule int, ok bool) {
 	s.lock()
+	rule, ok = m.nextRule(s, worker)
+	s.mu.Unlock()
+	return rule, ok
+}
+
+func (m *Machine) nextRule(s *Stream, worker int) (int, bool) {
 	if !s.portable() {
 		if rule, err := s.ctx.StateMachineNextRule(s.tc, m.handle, int64(worker)); s.ok(err) {
-			s.mu.Unlock()
 			return int(rule), rule != ffi.Done
 		}
 	}
-	s.mu.Unlock()
 	const maxRules = 5 // as in the engine
-	if m.handle != 0 || m.concurrent && (m.started[worker] == maxRules || !s.Bool(0.75)) {
+	if m.handle != 0 || m.concurrent && (m.started[worker] == maxRules || !s.more(0.75, false, false)) {
 		return 0, false
 	}
 	m.started[worker]++
-	return m.eligible[s.Branch(len(m.eligible))], true
+	return m.eligible[s.branch(len(m.eligible))], true
+}
+
+// NextStep starts a round of one worker, in a span of the given label. If there is a step
+// it returns its rule and leaves the span open, for the caller to close or abandon.
+func (m *Machine) NextStep(label uint64) (rule int, mark Mark, ok bool) {
+	s := m.root
+	s.lock()
+	mark = s.mark()
+	s.open(label)
+	if ok = m.nextRound(); ok {
+		rule, ok = m.nextRule(s, 0)
+	}
+	if !ok {
+		s.close(false)
+	}
+	s.mu.Unlock()
+	return rule, mark, ok
 }
 
 // Rejected discounts the worker's last rule.

@@ -10,20 +10,18 @@ import (
 )
 
 // Bool draws true with probability p. The simplest is false.
-func (s *Stream) Bool(p float64) bool { return s.boolean(p, false, false) }
+func (s *Stream) Bool(p float64) bool { return With(s, func(l *Locked) bool { return l.Bool(p) }) }
+
+// Bool is [Stream.Bool].
+func (l *Locked) Bool(p float64) bool { return l.stream().boolean(p, false, false) }
 
 // Forced records value where a [Stream.Bool] might have stood, which keeps later draws
 // in their places as the case shrinks.
-func (s *Stream) Forced(p float64, value bool) { s.boolean(p, value, true) }
-
-func (s *Stream) boolean(p float64, value, forced bool) bool {
-	s.lock()
-	value = s.booleanLocked(p, value, forced)
-	s.mu.Unlock()
-	return value
+func (s *Stream) Forced(p float64, value bool) {
+	With(s, func(*Locked) bool { return s.boolean(p, value, true) })
 }
 
-func (s *Stream) booleanLocked(p float64, value, forced bool) bool {
+func (s *Stream) boolean(p float64, value, forced bool) bool {
 	if s.tape == nil {
 		if v, err := s.ctx.GenerateBoolean(s.tc, p, value, forced); s.ok(err) {
 			return v
@@ -35,20 +33,58 @@ func (s *Stream) booleanLocked(p float64, value, forced bool) bool {
 	return s.tape.Boolean(p)
 }
 
+// More is [Stream.Bool] for whether a structure goes on: another element, a child, or a
+// pointer's target. If forced, it records value.
+//
+// Most of the engine's shrinking goes into flipping booleans and trying random choices
+// after them, which pays for a branch of the test but not for these. So a settled case
+// records one byte or none instead, which those passes leave alone, and shrinks in half the
+// executions. Other cases use the boolean, which is cheaper to draw and has a probability.
+// When the shrinker settles the seed, the engine converts each choice: simplest to
+// simplest, and any other to the next simplest.
+func (s *Stream) More(p float64, value, forced bool) bool {
+	return With(s, func(*Locked) bool { return s.more(p, value, forced) })
+}
+
+func (s *Stream) more(p float64, value, forced bool) bool {
+	if s.tape == nil && s.plan.Settled() {
+		lo, hi := uint64(0), uint64(1)
+		if forced && value {
+			lo = 1
+		} else if forced {
+			hi = 0
+		}
+		if mark, err := s.ctx.GenerateBytes(s.tc, lo, hi); s.ok(err) {
+			return len(mark) > 0
+		}
+	}
+	return s.boolean(p, value, forced)
+}
+
 // Int draws from lo to hi. The simplest is nearest 0.
 func (s *Stream) Int(lo, hi int64) int64 {
-	return int64(s.integer(uint64(lo), uint64(hi), uint64(min(max(0, lo), hi)), true, true))
+	return With(s, func(l *Locked) int64 { return l.Int(lo, hi) })
+}
+
+// Int is [Stream.Int].
+func (l *Locked) Int(lo, hi int64) int64 {
+	return int64(l.stream().integer(uint64(lo), uint64(hi), uint64(min(max(0, lo), hi)), true, true))
 }
 
 // Uint draws from lo to hi. The simplest is lo.
-func (s *Stream) Uint(lo, hi uint64) uint64 { return s.integer(lo, hi, lo, hi <= math.MaxInt64, true) }
+func (l *Locked) Uint(lo, hi uint64) uint64 {
+	return l.stream().integer(lo, hi, lo, hi <= math.MaxInt64, true)
+}
 
 // Branch picks one of n ways to go on. The simplest is 0. A plan leaves it alone.
-func (s *Stream) Branch(n int) int { return int(s.integer(0, uint64(n-1), 0, true, false)) }
+func (s *Stream) Branch(n int) int {
+	return With(s, func(*Locked) int { return s.branch(n) })
+}
+
+func (s *Stream) branch(n int) int { return int(s.integer(0, uint64(n-1), 0, true, false)) }
 
 // integer works in wrapping arithmetic, so that it serves signed and unsigned bounds.
 func (s *Stream) integer(lo, hi, simplest uint64, signed, steered bool) uint64 {
-	s.lock()
 	if s.tape == nil {
 		from, to := lo, hi
 		if steered = steered && !s.plan.Idle(); steered {
@@ -60,13 +96,10 @@ func (s *Stream) integer(lo, hi, simplest uint64, signed, steered bool) uint64 {
 			if steered {
 				s.plan.Saw(v)
 			}
-			s.mu.Unlock()
 			return v
 		}
 	}
-	v := s.tape.Integer(lo, hi-lo, simplest, signed)
-	s.mu.Unlock()
-	return v
+	return s.tape.Integer(lo, hi-lo, simplest, signed)
 }
 
 func (s *Stream) engineInteger(lo, hi uint64, signed bool) (uint64, error) {
@@ -122,8 +155,8 @@ func (s *Stream) Big(lo, hi *big.Int) *big.Int {
 }
 
 // Float draws a float that spec allows.
-func (s *Stream) Float(spec ffi.FloatSpec) float64 {
-	s.lock()
+func (l *Locked) Float(spec ffi.FloatSpec) float64 {
+	s := l.stream()
 	if s.tape == nil {
 		narrowed := spec
 		if !s.plan.Idle() {
@@ -137,16 +170,20 @@ func (s *Stream) Float(spec ffi.FloatSpec) float64 {
 		}
 		if v, err := s.ctx.GenerateFloat(s.tc, narrowed); s.ok(err) {
 			s.plan.Saw(math.Float64bits(v))
-			s.mu.Unlock()
 			return v
 		}
 	}
-	v, ok := s.tape.Float(spec.Width, spec.Min, spec.Max, func(v float64) bool { return Allows(spec, v) })
-	s.mu.Unlock()
-	if ok {
-		return v
+	return s.tape.Float(spec.Width, spec.Min, spec.Max, AnyFloat(spec), func(v float64) bool { return Allows(spec, v) })
+}
+
+// AnyFloat returns a float that spec allows, or NaN if it allows no number.
+func AnyFloat(spec ffi.FloatSpec) float64 {
+	for _, v := range [...]float64{0, math.Copysign(0, -1), spec.Smallest, -spec.Smallest, spec.Min, spec.Max} {
+		if !math.IsNaN(v) && Allows(spec, v) && (spec.Width == 64 || v == float64(float32(v))) {
+			return v
+		}
 	}
-	return Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (float64, error) { return c.GenerateFloat(tc, spec) })
+	return math.NaN()
 }
 
 // Allows reports whether spec allows v. As a bound, -0 is less than +0.
@@ -162,4 +199,6 @@ func Allows(spec ffi.FloatSpec, v float64) bool {
 }
 
 // Bits draws 64 bits that are about uniform, unlike the engine's integers. The simplest is 0.
-func (s *Stream) Bits() uint64 { return binary.BigEndian.Uint64(s.Bytes(8, 8)) }
+func (s *Stream) Bits() uint64 {
+	return binary.BigEndian.Uint64(With(s, func(l *Locked) []byte { return l.Bytes(8, 8) }))
+}

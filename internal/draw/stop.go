@@ -7,6 +7,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/stack"
+	"github.com/purehegel/purehegel/internal/tape"
 )
 
 // An unwinding is the panic that ends a case or an attempt.
@@ -36,9 +37,13 @@ func (s *Stream) unwind(at stack.Spot) {
 	runtime.Goexit()
 }
 
-// refuse unlocks s and unwinds.
+// refuse unlocks s and unwinds, unless it only had to change tapes.
 func (s *Stream) refuse() {
 	at := stack.Locate()
+	if s.halt == running && s.ctx != nil && !s.tape.Endless() && !at.Guarded {
+		s.tape = tape.Noise() // a coasting goroutine that another may be waiting for
+		return
+	}
 	if s.halt == running {
 		s.halt = dead
 		s.c.conclude(Overrun, Verdict{Site: at.Line})
@@ -148,7 +153,7 @@ func (s *Stream) fail(verdict Verdict, fatal bool) {
 }
 
 func (s *Stream) noteInterrupted() {
-	if !s.c.Capture {
+	if !s.c.Capture || s.c.Outcome() != Failed {
 		return
 	}
 	s.c.mu.Lock()
@@ -160,9 +165,11 @@ func (s *Stream) noteInterrupted() {
 	}
 }
 
-// Guard runs body, and reports whether the stream is still running. A panic fails the case.
-func (s *Stream) Guard(body func()) bool {
-	stack.Guard(body, s.stopped)
+// Guard runs body, and catches its unwinding. Any other panic fails the case.
+func (s *Stream) Guard(body func()) { stack.Guard(body, s.stopped) }
+
+// Running reports whether s can still draw.
+func (s *Stream) Running() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.halt == running

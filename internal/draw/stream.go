@@ -78,9 +78,24 @@ func (s *Stream) lock() {
 	}
 }
 
+// Locked is a stream whose lock is held. Taking it is a fair part of the cost of a draw, so a
+// run of primitive draws takes it once. No user code may run meanwhile.
+type Locked Stream
+
+func (l *Locked) stream() *Stream { return (*Stream)(l) }
+
+// With calls f with s locked. If f unwinds, it has unlocked s.
+func With[V any](s *Stream, f func(*Locked) V) V {
+	s.lock()
+	v := f((*Locked)(s))
+	s.mu.Unlock()
+	return v
+}
+
 // ok reports whether an engine call succeeded. If the engine has ended the case, ok
 // unlocks s and unwinds. But where other goroutines may be waiting for this one, it
-// switches s to a tape instead, so that the void case runs to its end.
+// switches s to a tape instead, so that the void case coasts to its end. So it does in a
+// quick case, where that takes less time than unwinding.
 func (s *Stream) ok(err error) bool {
 	if err == nil {
 		s.choices++
@@ -90,7 +105,15 @@ func (s *Stream) ok(err error) bool {
 	return false
 }
 
+// A quick case coasts for at most this many draws, in case it draws until it is lucky.
+const maxCoast = 200
+
 func (s *Stream) engineStopped(err error) {
+	if s.c.Quick && err == ffi.ErrStopTest && !s.c.forked.Load() { //nolint:errorlint // ffi never wraps it
+		s.c.engineStopped(err, stack.Unknown)
+		s.tape = tape.Short(maxCoast)
+		return
+	}
 	at := stack.Locate()
 	halt := s.c.engineStopped(err, at.Line)
 	if s.c.Outcome() != Misused && (!at.Guarded || s.c.forked.Load()) {

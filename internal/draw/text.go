@@ -81,16 +81,14 @@ func engineLength(n int) uint64 {
 }
 
 // Bytes draws from lo to hi bytes. The simplest are few and zero.
-func (s *Stream) Bytes(lo, hi int) []byte {
-	s.lock()
+func (l *Locked) Bytes(lo, hi int) []byte {
+	s := l.stream()
 	if s.tape == nil {
 		from, to := s.stretchText(lo, hi)
 		if v, err := s.ctx.GenerateBytes(s.tc, uint64(from), engineLength(to)); s.ok(err) {
-			s.mu.Unlock()
 			return v
 		}
 	}
-	defer s.mu.Unlock()
 	return s.tape.Bytes(lo, hi)
 }
 
@@ -103,8 +101,8 @@ type textKey struct {
 var texts cache.Map[textKey, *Strings]
 
 // Text draws from lo to hi characters of set, which is not empty.
-func (s *Stream) Text(set *alphabet.Set, lo, hi int) string {
-	s.lock()
+func (l *Locked) Text(set *alphabet.Set, lo, hi int) string {
+	s := l.stream()
 	if s.tape == nil {
 		key := textKey{set: set, letters: s.plan.Letters()}
 		key.lo, key.hi = s.stretchText(lo, hi)
@@ -115,11 +113,9 @@ func (s *Stream) Text(set *alphabet.Set, lo, hi int) string {
 			runtime.KeepAlive(g)
 		}
 		if s.ok(err) {
-			s.mu.Unlock()
 			return v
 		}
 	}
-	defer s.mu.Unlock()
 	return s.tape.Text(set, lo, hi)
 }
 

@@ -30,12 +30,12 @@ const (
 type Entry struct {
 	Kind   Kind
 	Depth  uint8
+	scalar bool
 	Text   string
 	Site   *stack.Frame // nil unless the case is captured, or this is a failure
 	Shown  *Shown       // nil unless the case is captured
-	scalar reflect.Type
-	bits   uint64
-	boxed  any
+	bits   uint64       // of a scalar
+	boxed  any          // the value, or a nil pointer to a scalar's type
 }
 
 // Shown is how a value reads.
@@ -49,30 +49,29 @@ type Shown struct {
 
 // Set makes v the entry's value.
 func Set[V any](e *Entry, v V) {
-	typ := reflect.TypeFor[V]()
-	switch kind := typ.Kind(); {
-	case kind == reflect.Bool:
-		e.scalar, e.bits = typ, 0
-		if reflect.ValueOf(v).Bool() {
-			e.bits = 1
-		}
-	case reflect.Int <= kind && kind <= reflect.Int64:
-		e.scalar, e.bits = typ, uint64(reflect.ValueOf(v).Int())
-	case reflect.Uint <= kind && kind <= reflect.Uintptr:
-		e.scalar, e.bits = typ, reflect.ValueOf(v).Uint()
-	case kind == reflect.Float32 || kind == reflect.Float64:
-		e.scalar, e.bits = typ, math.Float64bits(reflect.ValueOf(v).Float())
-	default:
+	var bits uint64
+	switch value := reflect.ValueOf(&v).Elem(); {
+	case value.CanInt():
+		bits = uint64(value.Int())
+	case value.CanUint():
+		bits = value.Uint()
+	case value.CanFloat():
+		bits = math.Float64bits(value.Float())
+	case value.Kind() != reflect.Bool:
 		e.boxed = v
+		return
+	case value.Bool():
+		bits = 1
 	}
+	e.scalar, e.bits, e.boxed = true, bits, (*V)(nil)
 }
 
 // Value returns the entry's value, with any changes that the test has made through it.
 func (e *Entry) Value() any {
-	if e.scalar == nil {
+	if !e.scalar {
 		return e.boxed
 	}
-	v := reflect.New(e.scalar).Elem()
+	v := reflect.New(reflect.TypeOf(e.boxed).Elem()).Elem()
 	switch {
 	case v.CanInt():
 		v.SetInt(int64(e.bits))

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // Guard calls body. If body panics or calls [runtime.Goexit], stopped gets the
@@ -21,15 +22,22 @@ func Guard(body func(), stopped func(panicked any)) {
 	returned = true
 }
 
+// usualDepth is how many frames the last walk took to reach a Guard. Unwinding costs by the
+// frame, and a shrinking case fails in the same place over and over.
+var usualDepth atomic.Int32
+
 // walk yields the caller's frames, innermost first, through the nearest Guard.
 func walk(yield func(*Frame) bool) {
-	// A short buffer usually suffices, and unwinding costs by the frame.
-	var short [10]uintptr
-	pcs := short[:]
+	var short [32]uintptr
+	pcs := short[:min(max(usualDepth.Load(), 4), int32(len(short)))]
 	for skip := 3; ; {
 		n := runtime.Callers(skip, pcs)
-		for _, pc := range pcs[:n] {
-			if f := frameAt(pc); !yield(f) || f.owner == guard {
+		for i, pc := range pcs[:n] {
+			f := frameAt(pc)
+			if depth := int32(skip - 2 + i); f.owner == guard && usualDepth.Load() != depth {
+				usualDepth.Store(depth)
+			}
+			if !yield(f) || f.owner == guard {
 				return
 			}
 		}

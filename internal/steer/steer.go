@@ -2,60 +2,64 @@
 // the middle of a wide range, values related to earlier ones, and long collections.
 //
 // Each case starts by drawing a seed, from which its [Plan] follows. A plan only
-// narrows the bounds of later draws, and the seed 0 narrows nothing. So the shrinker
-// can always set the seed to 0 and keep every other choice, after which the case
+// narrows the bounds of later draws, and a seed of zeros narrows nothing. So the shrinker
+// can always zero the seed and keep every other choice, after which the case
 // shrinks as if the engine had found it unaided. The seed has to come from the engine,
 // which takes bounds that earlier choices do not determine for nondeterminism.
 package steer
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
 
-// MaxSeed bounds the seed that a case draws. The least is 0.
-const MaxSeed = 1<<48 - 1
+// A Seed is what a case draws first. It is bytes since the engine draws those uniformly,
+// and at a quarter of the cost of an integer.
+type Seed [4]byte
 
-// The shrinker tries small seeds in passing, and should not be steered by them.
-const leastSteeredSeed = 16
+// PlainSeed changes nothing at all.
+var PlainSeed = Seed{0: math.MaxUint8}
 
 type mode uint8
 
 const (
-	plain   mode = iota
-	spread       // numbers anywhere in their range, and printable text
-	related      // numbers at or near earlier ones
-	crowded      // few distinct values, so that they collide
-	long         // a long collection or string
+	plain mode = iota
+	settled
+	spread  // numbers anywhere in their range, and printable text
+	related // numbers at or near earlier ones
+	crowded // few distinct values, so that they collide
+	long    // a long collection or string
 )
 
-// modes has an entry for each sixteenth of the steered cases.
-var modes = [16]mode{spread, spread, spread, spread, related, related, related, related, crowded, crowded, long, long, long}
+// modes has an entry for each sixteenth of the cases. The rest are plain.
+var modes = [16]mode{settled, spread, spread, spread, spread, related, related, related, crowded, crowded, long, long}
 
 // A Plan steers the draws of one stream. The zero Plan leaves them alone.
 type Plan struct {
 	mode      mode
 	stretches uint8 // how many more collections may be long
+	crowd     uint8 // how many values a crowded case has
 	seen      uint32
 	state     uint64
 	recent    [4]uint64 // a ring of the last integers, or floats' bits
 }
 
 // New returns the plan of a case.
-func New(seed uint64) Plan {
-	if seed < leastSteeredSeed {
-		return Plan{}
-	}
-	p := Plan{state: seed, stretches: 2}
-	p.mode = modes[p.below(uint64(len(modes)))]
+func New(seed Seed) Plan {
+	p := Plan{mode: modes[seed[0]/16], state: uint64(binary.LittleEndian.Uint32(seed[:])), stretches: 2}
+	p.crowd = [...]uint8{2, 2, 3, 4}[p.below(4)]
 	return p
 }
 
 // Fork returns the plan for a new stream of the same case.
-func (p *Plan) Fork() Plan { return Plan{mode: p.mode, state: p.next()} }
+func (p *Plan) Fork() Plan { return Plan{mode: p.mode, crowd: p.crowd, state: p.next()} }
 
 // Idle reports whether p will narrow no number.
-func (p *Plan) Idle() bool { return p.mode == plain || p.mode == long }
+func (p *Plan) Idle() bool { return p.mode <= settled || p.mode == long }
+
+// Settled reports whether the seed is as small as the shrinker leaves it.
+func (p *Plan) Settled() bool { return p.mode == settled }
 
 // next is SplitMix64, which needs one word of state and takes any seed.
 func (p *Plan) next() uint64 {
@@ -99,7 +103,7 @@ func (p *Plan) Integer(lo, width, simplest uint64) (value uint64, picked bool) {
 	case roll == 0:
 		return 0, false
 	case p.mode == crowded:
-		value = simplest + p.below(3)
+		value = simplest + p.below(uint64(p.crowd))
 	case p.mode == related && p.seen > 0 && roll > 1:
 		value = p.earlier() + p.nudge()
 	case width <= evenWidth:

@@ -36,8 +36,14 @@ type Tape struct {
 // New returns a tape over data, which it does not change.
 func New(data []byte) *Tape { return &Tape{data: data} }
 
+// Short returns a tape of simplest values that is exhausted after about so many draws.
+func Short(draws int) *Tape { return &Tape{spent: budget - draws*drawCost} }
+
 // Noise returns an endless tape of fixed pseudo-random bytes.
 func Noise() *Tape { return &Tape{noise: rand.NewPCG(0, 0)} }
+
+// Endless reports whether t is [Noise].
+func (t *Tape) Endless() bool { return t.noise != nil }
 
 // Exhausted reports whether the case has drawn too much to go on.
 func (t *Tape) Exhausted() bool { return t.spent > budget }
@@ -94,7 +100,8 @@ func (t *Tape) Forced(value bool) bool {
 
 // Float returns the first reading of the next bytes that allows accepts: as they
 // stand, as a share of the way from lo to hi, or as a distance from one of those.
-func (t *Tape) Float(width uint32, lo, hi float64, allows func(float64) bool) (float64, bool) {
+// It must accept last.
+func (t *Tape) Float(width uint32, lo, hi, last float64, allows func(float64) bool) float64 {
 	t.spent += drawCost
 	word := t.word(int(width / 8))
 	raw, share := math.Float64frombits(word), float64(word)/math.Exp2(float64(width))
@@ -107,11 +114,12 @@ func (t *Tape) Float(width uint32, lo, hi float64, allows func(float64) bool) (f
 			v = float64(float32(v))
 		}
 		if allows(v) {
-			t.Record.Float(v)
-			return v, true
+			last = v
+			break
 		}
 	}
-	return 0, false
+	t.Record.Float(last)
+	return last
 }
 
 // length reads a length from lo to hi that passes lo by no more than the bytes left.

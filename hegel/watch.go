@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
+	"testing"
 	"time"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
@@ -70,54 +72,41 @@ const (
 	alarmEvery      = 50 * time.Millisecond
 )
 
-// supervise runs work on another goroutine, so that this one can print whatever a case does.
-func (r *run) supervise(work func()) {
-	if r.tb != nil {
-		r.tb.Helper()
-		r.healthy = !r.tb.Failed()
-	}
+// watch runs work, and prints any case that is about to run into go test's timeout.
+func (r *run) watch(work func()) {
+	r.healthy = r.tb != nil && !r.tb.Failed()
 	r.startClock()
-	r.lines = make(chan string, 64)
-	go func() {
-		defer close(r.lines)
-		work()
-	}()
 	defer r.end()
+	if !r.clock.alarm.IsZero() {
+		alarm := time.AfterFunc(time.Until(r.clock.alarm), func() {
+			for r.printBlocked() {
+				time.Sleep(alarmEvery)
+			}
+		})
+		defer alarm.Stop()
+	}
+	work()
+}
 
-	var progress, alarm <-chan time.Time
-	gap := firstProgress
-	if !r.clock.virtual && (r.tb != nil || r.output != nil) {
-		progress = time.After(gap)
-	}
-	// Only a run that has a deadline in sight pays for a second timer.
-	watch := func() {
-		if left := time.Until(r.clock.alarm); !r.clock.alarm.IsZero() && alarm == nil && left <= gap {
-			alarm = time.After(left)
+// say writes text to the test's log or the user's writer, from any goroutine.
+func (r *run) say(text string) {
+	switch r.tb.(type) {
+	case nil:
+		if r.output != nil {
+			printing.Lock()
+			defer printing.Unlock()
+			fmt.Fprintln(r.output, text)
 		}
-	}
-	for watch(); ; {
-		select {
-		case line, open := <-r.lines:
-			if !open {
-				return
-			}
-			r.print(line, false)
-		case <-progress:
-			if text := r.progress(); text != "" {
-				r.print(text, false)
-			}
-			gap = min(2*gap, longestProgress)
-			progress = time.After(gap)
-			watch()
-		case <-alarm:
-			r.printBlocked()
-			alarm = time.After(alarmEvery)
-		}
+	case *testing.T, *testing.B, *testing.F:
+		// Log would give a line of ours as the place.
+		fmt.Fprintf(r.tb.Output(), "%s: %s\n", r.site, indented(text))
+	default:
+		r.tb.Log(text)
 	}
 }
 
-// say has the supervisor print text.
-func (r *run) say(text string) { r.lines <- text }
+// printing guards writers that the user gave.
+var printing sync.Mutex
 
 // announce is say for text that must be seen though the test passes.
 func (r *run) announce(text string) {
@@ -130,24 +119,26 @@ func (r *run) announce(text string) {
 
 func indented(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }
 
-func (r *run) progress() string {
-	searched, shrinks := int(r.searched.Load()), r.shrinks.Load()
-	elapsed := time.Since(r.clock.start).Round(time.Second)
-	switch {
-	case searched == 0 || r.settings.verbosity == ffi.VerbosityQuiet: // in that order: the settings may not be ready
-		return ""
-	case shrinks > 0:
-		return fmt.Sprintf("%v: found a failure; shrinking it, %d tries so far", elapsed, shrinks)
-	default:
-		return fmt.Sprintf("%v: %s so far", elapsed, plural(searched, "case"))
+// logProgress says how a long run is getting on, at growing intervals.
+func (r *run) logProgress(elapsed time.Duration) {
+	last := time.Duration(r.lastProgress.Load())
+	if elapsed < last+min(max(last, firstProgress), longestProgress) || r.clock.virtual ||
+		r.settings.verbosity == ffi.VerbosityQuiet || !r.lastProgress.CompareAndSwap(int64(last), int64(elapsed)) {
+		return
+	}
+	if elapsed = elapsed.Round(time.Second); r.shrinks.Load() > 0 {
+		r.say(fmt.Sprintf("%v: found a failure; shrinking it, %d tries so far", elapsed, r.shrinks.Load()))
+	} else {
+		r.say(fmt.Sprintf("%v: %s so far", elapsed, plural(int(r.casesSoFar()), "case")))
 	}
 }
 
 // printBlocked prints each case that is where it was at the last call. The test's log would
-// be lost with the binary, so this goes straight to standard error.
-func (r *run) printBlocked() {
+// be lost with the binary, so this goes straight to standard error. It reports whether
+// the run is still on.
+func (r *run) printBlocked() bool {
 	r.mu.Lock()
-	crew := slices.Clone(r.crew)
+	crew, over := slices.Clone(r.crew), r.over
 	r.mu.Unlock()
 	for _, w := range crew {
 		x := w.current.Load()
@@ -155,9 +146,12 @@ func (r *run) printBlocked() {
 			w.lastSeen = x
 			continue
 		}
-		w.lastPrinted = x
+		entries, open := x.Entries()
+		if w.lastPrinted = x; !open {
+			continue
+		}
 		text := "go test -timeout is about to end the binary, and this case has not returned:"
-		if story := report.Story(x.Entries(), r.host.Package); story != "" {
+		if story := report.Story(entries, r.host.Package); story != "" {
 			text += "\n" + story
 		}
 		if first := w.firstFailure.Load(); first != nil {
@@ -166,4 +160,5 @@ func (r *run) printBlocked() {
 		text += "\nUse hegel.CaseTimeout to have a blocked case shrunk and reported."
 		fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.tb.Name(), r.site, indented(text))
 	}
+	return !over
 }

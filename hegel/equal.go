@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 // [cmp.Equal]. Unlike there, NaN equals NaN, big integers compare by value, and unexported
 // fields are compared too.
 func Equal[V any](t testing.TB, got, want V, options ...cmp.Option) {
-	options = append(options[:len(options):len(options)],
+	options = append(slices.Clip(options),
 		cmp.Exporter(func(reflect.Type) bool { return true }),
 		// A Comparer would clash with any of the user's for the same type.
 		cmp.FilterPath(equalAnyway, cmp.Ignore()))

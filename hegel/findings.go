@@ -55,9 +55,9 @@ const raceOrigin = "data race"
 
 // blameRace fails the case in which the race detector spoke up. It will not do so again,
 // so the case cannot be shrunk, and its replays have to be failed on trust.
-func (b *batch) blameRace(r *run, x *execution, result *draw.Result) {
+func (b *batch) blameRace(r *run, result *draw.Result) {
 	first := b.race == nil
-	if !first && !(x.Capture && result.Choices == b.race.Choices && journal.SameInput(result.Entries, b.race.Entries)) {
+	if !first && (result.Choices != b.race.Choices || !journal.SameInput(result.Entries, b.race.Entries)) {
 		return
 	}
 	message := "the race detector reported a data race during this case; its report is above"
@@ -147,7 +147,7 @@ func (r *run) tooManyRejected() error {
 func (r *run) uncovered(short []stats.Shortfall) error {
 	var errs []error
 	for _, s := range short {
-		errs = append(errs, fmt.Errorf("Cover %q was hit by %s of the cases (%d of %d), but needs %s", //nolint:staticcheck // Cover is a name
+		errs = append(errs, fmt.Errorf("Cover %q was hit by %s of the cases (%d of %d), but needs %s",
 			s.Label, stats.Percent(s.Share), s.Cases, r.tally.Valid, stats.Need(s.Required)))
 	}
 	return fmt.Errorf("checked too little: %w.\nChange the generators to make such input more often", errors.Join(errs...))

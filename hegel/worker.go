@@ -74,6 +74,7 @@ type batch struct {
 	findings   map[string]*finding // by origin
 	known      string              // the origin of the latest
 	race       *finding
+	captured   bool          // whether the last execution was
 	cutShort   bool          // whether shrinking was stopped
 	lastPaced  time.Duration // since the run's start
 	paced      int
@@ -146,7 +147,9 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 		if r.stopping.Load() || r.cancelled() || b.until > 0 && b.executions > 1 && now > b.until {
 			return false
 		}
-		setup.Stretch = b.stretch()
+		if b.source <= revisited {
+			setup.Age = b.executions
+		}
 	} else {
 		// The engine asks for no capture until something has failed.
 		capture, err := w.ctx.TestCaseShouldCapture(tc)
@@ -154,7 +157,10 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 			return false
 		}
 		setup.Capture = setup.Capture || capture
-		if w.pace(b, now); !setup.Capture && b.draining() {
+		// The case after the captured ones is one more check of the failure, and has to run.
+		confirming := b.captured
+		b.captured = setup.Capture
+		if w.pace(b, now); !setup.Capture && !confirming && b.draining() {
 			// There is no way to end a shrink but to turn down the rest of its candidates.
 			_ = w.ctx.Queue().MarkComplete(tc, ffi.StatusOverrun, "")
 			return true
@@ -175,15 +181,6 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 		_ = w.ctx.Queue().MarkComplete(tc, status, result.Origin)
 	}
 	return ok
-}
-
-// stretch lets collections grow only by degrees, so that a bug that needs no long input
-// is not first found in one, which would be slow to shrink.
-func (b *batch) stretch() int {
-	if b.source > revisited || b.blob() != "" {
-		return 0
-	}
-	return 1 << min(b.executions/2, 30)
 }
 
 // pace times the executions after a failure, and ends the shrink if time is short.
@@ -215,7 +212,7 @@ func (w *worker) account(b *batch, x *execution, result *draw.Result) (status ff
 		return 0, false
 	}
 	if x.raced || b.race != nil {
-		b.blameRace(r, x, result)
+		b.blameRace(r, result)
 	}
 	if result.Outcome == draw.Failed {
 		return ffi.StatusInteresting, w.found(b, x, result)

@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"slices"
+
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/draw"
 )
@@ -124,7 +126,7 @@ func finishSlice[V any](values []V, isNil bool) []V {
 		return []V{}
 	}
 	// With spare capacity, two appends to the result would overwrite each other.
-	return values[:len(values):len(values)]
+	return slices.Clip(values)
 }
 
 // A MapGen generates maps.

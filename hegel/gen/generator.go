@@ -3,6 +3,7 @@ package gen
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/draw"
@@ -117,7 +118,7 @@ func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) 
 		if values = append(values, g.Draw(t)); len(values) >= n {
 			enough()
 		}
-	}, append(options[:len(options):len(options)], hegel.Cases(cases), hegel.Workers(1), hegel.Context(ctx))...)
+	}, append(slices.Clip(options), hegel.Cases(cases), hegel.Workers(1), hegel.Context(ctx))...)
 	if ctx.Err() != nil {
 		return values, nil
 	}

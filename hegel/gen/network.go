@@ -76,9 +76,10 @@ func (UUIDGen) Version(n int) UUIDGen {
 func (g UUIDGen) Draw(t *hegel.T) string { return drawn(t, g) }
 
 func (g UUIDGen) draw(t *hegel.T) string {
-	draw.Of(t).Misuse(g.bad)
+	s := draw.Of(t)
+	s.Misuse(g.bad)
 	// The engine's own UUIDs are two small integers, so nearly all zeros.
-	u := Bytes().MinLen(16).MaxLen(16).draw(t)
+	u := draw.With(s, func(l *draw.Locked) []byte { return l.Bytes(16, 16) })
 	if g.version != 0 {
 		u[6], u[8] = u[6]&0x0F|g.version<<4, u[8]&0x3F|0x80
 	}

@@ -143,7 +143,8 @@ func (g RuneGen) pick(l *draw.Locked) rune {
 type BytesGen struct{ lengths lengths }
 
 // Bytes generates any bytes, with lengths and nils as for [SliceOf], but as one draw
-// however many there are. The simplest is nil, or MinLen zeros.
+// however many there are. Runs of 0x00, 0x80, 0xFF and small numbers turn up. The
+// simplest is nil, or MinLen zeros.
 func Bytes() BytesGen { return BytesGen{anyLength} }
 
 // MinLen sets the least number of bytes.
@@ -160,8 +161,17 @@ func (g BytesGen) ready(s *draw.Stream)   { s.Misuse(g.lengths.bad) }
 
 func (g BytesGen) pick(l *draw.Locked) []byte {
 	data := l.Bytes(g.lengths.lo, g.lengths.hi)
-	if l.Nil(g.lengths.lo == 0, len(data)) {
+	switch edgy := l.Edgy(len(data)); {
+	case edgy:
+		for i, b := range data {
+			data[i] = edgeBytes[b/16]
+		}
+	case len(data) == 0:
 		return nil
 	}
 	return data
 }
+
+// The engine's bytes are uniform, so two of these in a row would take 65,536 tries. They
+// ascend, so that they shrink.
+const edgeBytes = "\x00\x00\x00\x01\x01\x02\x03\x04\n \x7f\x80\xfe\xff\xff\xff"

@@ -112,7 +112,7 @@ func (g TimeGen) draw(t *hegel.T) time.Time {
 }
 
 // The engine's own days crowd around the year 2000, and its times around midnight. So the
-// month and the second are integer draws, which can be steered, and the engine draws within them.
+// month, hour and second are integer draws, which can be steered, and the engine draws within them.
 
 func instant(s *draw.Stream, lo, hi time.Time, wholeDays bool) time.Time {
 	s.Open(label[time.Time](spanParts))
@@ -144,9 +144,12 @@ func date(s *draw.Stream, lo, hi time.Time) time.Time {
 
 // second draws one second's part of the range from lo to hi, which lie in one day.
 func second(s *draw.Stream, lo, hi time.Time) (from, to ffi.DateTime) {
-	midnight := lo.Truncate(day)
-	start := midnight.Add(time.Second * time.Duration(s.Int(lo.Unix()-midnight.Unix(), hi.Unix()-midnight.Unix())))
-	return dateTime(later(lo, start)), dateTime(earlier(hi, start.Add(time.Second-1)))
+	start := lo.Truncate(day)
+	for _, unit := range [...]time.Duration{time.Hour, time.Second} {
+		start = start.Add(unit * time.Duration(s.Int(int64(lo.Sub(start)/unit), int64(hi.Sub(start)/unit))))
+		lo, hi = later(lo, start), earlier(hi, start.Add(unit-1))
+	}
+	return dateTime(lo), dateTime(hi)
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -18,9 +18,21 @@ func claim(path string) *os.File {
 	if err != nil {
 		return nil
 	}
-	if !hold(file) {
+	// Its owner may have discarded it between our opening and our holding.
+	if !hold(file) || !exists(path) {
 		_ = file.Close()
 		return nil
 	}
 	return file
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// discard removes file while it is still held, so that nobody can claim it in between.
+func discard(file *os.File) {
+	_ = os.Remove(file.Name())
+	_ = file.Close()
 }

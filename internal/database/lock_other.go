@@ -18,3 +18,10 @@ func claim(path string) *os.File {
 	}
 	return file
 }
+
+// discard empties file first, in case it is claimed between the close and the removal.
+func discard(file *os.File) {
+	_ = file.Truncate(0)
+	_ = file.Close()
+	_ = os.Remove(file.Name())
+}

@@ -86,9 +86,6 @@ func (m *Marker) Release() { _ = m.file.Close() }
 // Remove says that the property ended with its process alive.
 func (m *Marker) Remove() {
 	if m != nil {
-		// Emptied first, in case another run claims it between the close and the removal.
-		_ = m.file.Truncate(0)
-		_ = m.file.Close()
-		_ = os.Remove(m.file.Name())
+		discard(m.file)
 	}
 }

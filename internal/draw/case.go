@@ -10,6 +10,7 @@
 package draw
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"sync"
@@ -54,8 +55,9 @@ type Setup struct {
 	Echo func(journal.Entry)
 	// Portable has pools and machines decide by plain draws, as they must on a tape.
 	Portable bool
-	// Stretch is how far a plan may lengthen a collection. It must be 0 in a replay.
-	Stretch int
+	// Age is the case's number in its search. Input starts small and grows with it, so that
+	// a bug is first met in a case that is quick to shrink. It must be 0 in a replay.
+	Age int
 	// Quick is whether the property takes only microseconds.
 	Quick bool
 	// Known is the origin of a failure whose message is on record already.
@@ -160,10 +162,10 @@ const engineGaveUp = "a draw that the engine gave up on"
 // engineStopped records an error from the engine, and returns the stream's new state.
 func (c *Case) engineStopped(err error, site *stack.Frame) halt {
 	outcome, message := Misused, err.Error()
-	switch err { //nolint:errorlint // ffi never wraps these
-	case ffi.ErrStopTest:
+	switch {
+	case errors.Is(err, ffi.ErrStopTest):
 		outcome, message = Overrun, ""
-	case ffi.ErrAssume:
+	case errors.Is(err, ffi.ErrAssume):
 		outcome, message = Rejected, engineGaveUp
 	}
 	c.conclude(outcome, Verdict{Site: site, Message: message})

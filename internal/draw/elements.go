@@ -30,8 +30,11 @@ type Sequence struct {
 	element Mark
 }
 
+// Collections are kept short in the first cases of a search, so many.
+const youth = 36
+
 // usualExtra is the mean length beyond the minimum, at each depth of nesting.
-var usualExtra = [...]float64{4, 4, 2, 1, 0.5}
+var usualExtra = [...]float64{5, 4, 2, 1, 0.5}
 
 // Sequence starts a collection of lo to hi elements. A scalar element needs no span.
 func (l *Locked) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
@@ -39,7 +42,7 @@ func (l *Locked) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
 	extra := min(float64(hi-lo), usualExtra[min(int(s.nesting), len(usualExtra)-1)])
 	q := Sequence{s: s, label: label, spans: !scalar, varies: lo < hi, lo: lo, hi: hi, more: extra / (extra + 1), outer: s.level}
 	q.want = s.stretch(lo, hi)
-	// This narrows later draws, so it must not depend on Case.Stretch, which a replay lacks.
+	// This narrows later draws, so it must not depend on Case.Age, which a replay lacks.
 	s.stretched = s.stretched || q.want > lo
 	s.nesting++
 	s.open(label)
@@ -55,7 +58,15 @@ func (s *Stream) Sequence(label uint64, lo, hi int, scalar bool) Sequence {
 func (s *Stream) Stretch(lo, hi int) int {
 	s.lock()
 	defer s.mu.Unlock()
-	return min(s.stretch(lo, hi), lo+s.c.Stretch)
+	return min(s.stretch(lo, hi), lo+s.c.reach())
+}
+
+// reach is how far a plan may lengthen a collection.
+func (c *Case) reach() int {
+	if c.Age == 0 {
+		return 0
+	}
+	return 1 << min(c.Age/2, 30)
 }
 
 // stretch leaves whatever is inside a long collection short, lest sizes multiply.
@@ -88,8 +99,12 @@ func (l *Locked) More(q *Sequence) bool {
 	}
 	more := q.count < q.hi
 	if q.varies {
-		forced := !more || q.count < q.lo ||
-			q.count < min(q.want, q.lo+s.c.Stretch) && s.choices < MaxChoices*3/4
+		// The engine lets whether a boolean is forced differ in a replay, unlike its bounds.
+		extra, young := q.count-q.lo, 0 < s.c.Age && s.c.Age < youth && !s.plan.Settled()
+		if young && extra > 1+s.c.Age/12 {
+			more = false
+		}
+		forced := !more || extra < 0 || q.count < q.want && extra < s.c.reach() && s.choices < MaxChoices*3/4
 		more = s.more(q.more, more, forced)
 	}
 	if more {

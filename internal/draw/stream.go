@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -109,7 +110,7 @@ func (s *Stream) ok(err error) bool {
 const maxCoast = 200
 
 func (s *Stream) engineStopped(err error) {
-	if s.c.Quick && err == ffi.ErrStopTest && !s.c.forked.Load() { //nolint:errorlint // ffi never wraps it
+	if s.c.Quick && errors.Is(err, ffi.ErrStopTest) && !s.c.forked.Load() {
 		s.c.engineStopped(err, stack.Unknown)
 		s.tape = tape.Short(maxCoast)
 		return

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"runtime"
-	"unicode"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
 	"github.com/purehegel/purehegel/internal/alphabet"
@@ -135,22 +134,22 @@ func buildText(key textKey) (*Strings, error) {
 		(*ffi.Context).StringGeneratorFree)
 }
 
-// narrow returns the part of set that letters names, or all of it if that is empty.
+// narrow returns the part of set that letters names, or all of it if that is too little.
 func narrow(set *alphabet.Set, letters steer.Letters) *alphabet.Set {
-	part := set
-	switch letters {
-	case steer.AllLetters:
-	case steer.Printable:
-		part = set.Between(' ', '~')
-	case steer.Punctuation:
-		part = set.Between('\t', '~').Without(alphabet.Of("\x7f", unicode.Letter, unicode.Digit)).Without(alphabet.All.Between('\x0e', '\x1f'))
-	case steer.FewLetters:
-		if part = set.Between('a', 'b'); part.Len() < 2 {
-			part = set.Between(0, set.At(min(2, set.Len()-1)))
-		}
+	if part := set.Without(alphabet.All.Without(alphabet.Of(steer.Parts[letters]))); part.Len() >= 2 {
+		return part
 	}
-	if part.Len() == 0 {
-		return set
+	return set
+}
+
+// Edgy draws whether n bytes are to be made of edge values, or if there are none, whether
+// they are empty and not nil. Such bytes may not shrink to the very least, so a search makes
+// none until it has had the time to find what needs no such help.
+func (l *Locked) Edgy(n int) bool {
+	const patience = 24
+	s := l.stream()
+	if n == 0 {
+		return s.boolean(0.5, false, false)
 	}
-	return part
+	return s.boolean(0.3, false, 0 < s.c.Age && s.c.Age < patience)
 }

@@ -73,7 +73,7 @@ func seeded(seed uint64, record *choices.List, generate func(*ffi.Context, ffi.T
 	defer func() { err = errors.Join(err, c.RunFree(run)) }()
 
 	// Only a failure's choices can be read back.
-	for drawn := error(ffi.ErrAssume); ; {
+	for drawn := ffi.ErrAssume; ; {
 		tc, err := c.NextTestCase(run)
 		if err != nil || tc == 0 && drawn != nil {
 			return errors.Join(err, drawn)

@@ -33,7 +33,7 @@ const (
 )
 
 // modes has an entry for each sixteenth of the cases. The rest are plain.
-var modes = [16]mode{settled, spread, spread, spread, spread, related, related, related, crowded, crowded, long, long}
+var modes = [16]mode{settled, spread, spread, spread, spread, spread, related, related, related, crowded, crowded, long, long}
 
 // A Plan steers the draws of one stream. The zero Plan leaves them alone.
 type Plan struct {
@@ -108,19 +108,36 @@ func (p *Plan) Integer(lo, width, simplest uint64) (value uint64, picked bool) {
 		value = p.earlier() + p.nudge()
 	case width <= evenWidth:
 		return 0, false
-	case roll <= 4:
-		value = lo + p.below(width+1)
-	default:
-		value = p.anyMagnitude(width)
-		if roll == 7 {
-			value = 1<<(bits.Len64(value)-1) + p.nudge()
+	case roll == 7 || roll >= 4 && width > math.MaxUint32:
+		// A particular stretch of a range this wide is out of reach, but its landmarks are not.
+		if value = p.landmark(); simplest != lo && p.below(3) == 0 {
+			value = -value
 		}
-		if simplest != lo && p.below(2) == 0 {
+		if value += p.nudge(); value-lo > width {
+			value = lo + p.below(width+1)
+		}
+	case roll == 1:
+		if value = p.anyMagnitude(width); simplest != lo && p.below(2) == 0 {
 			value = -value
 		}
 		value += simplest
+	default:
+		value = lo + p.below(width+1)
 	}
 	return value, value-lo <= width
+}
+
+// landmark returns a number at which representations change.
+func (p *Plan) landmark() uint64 {
+	switch p.below(8) {
+	case 0:
+		return uint64(math.Pow10(int(p.below(19))))
+	case 1, 2, 3:
+		return 1 << p.below(64)
+	default:
+		// The limits of integer types, and of the integers that floats hold.
+		return 1 << [...]uint8{7, 8, 15, 16, 24, 31, 32, 53}[p.below(8)]
+	}
 }
 
 // Magnitude may pick a big-endian number of up to size bytes, of any length.
@@ -191,25 +208,31 @@ func (p *Plan) Length(lo, hi, limit int) (length int, picked bool) {
 	return length, true
 }
 
-// Letters is a way to narrow an alphabet.
+// Letters is a part of an alphabet: an index into [Parts], or 0 for all of it.
 type Letters uint8
 
-// The ways to narrow an alphabet.
-const (
-	AllLetters  Letters = iota
-	Printable           // printable ASCII
-	Punctuation         // ASCII that is neither a letter nor a digit
-	FewLetters          // two or three characters
-)
+// Parts are what an alphabet may be narrowed to. A token of two or three particular
+// characters needs a small one to come up.
+var Parts = [...]string{
+	1: "ab",
+	2: " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~",
+	3: "\t\n\r !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0a",
+	// The limits of each encoded width, and characters that are invisible, combine, break
+	// lines, or change their width with their case.
+	4: "\x00a\x7f\u0080\u0085\u00a0\u00df\u0130\u0131\u017f\u0301\u07ff\u0800\u200b\u2028\u202e\u212a\ud7ff" +
+		"\ue000\ufeff\ufffd\uffff\U00010000\U0001f600\U0010ffff",
+	// Kinds of syntax.
+	"\t\n\r a", "\"'\\`an", "./\\:a", "()[]{},a", "+-.019e_x", "%&=?#/:@2a", "<>/!-&;a", "/*#-\na", "${}%*?[]a",
+}
 
 // Letters says which part of its alphabet a string should use.
 func (p *Plan) Letters() Letters {
 	switch p.mode {
-	case spread:
-		return Letters(p.below(uint64(FewLetters)))
+	case spread, related:
+		return Letters(2 + p.below(uint64(len(Parts)-2)))
 	case crowded:
-		return FewLetters
+		return 1
 	default:
-		return AllLetters
+		return 0
 	}
 }

@@ -1,0 +1,15 @@
+module github.com/purehegel/purehegel/bench
+
+go 1.26.0
+
+require (
+	github.com/purehegel/purehegel v0.0.0
+	pgregory.net/rapid v1.3.0
+)
+
+require (
+	github.com/ebitengine/purego v0.11.3 // indirect
+	github.com/google/go-cmp v0.7.0 // indirect
+)
+
+replace github.com/purehegel/purehegel => ../

@@ -1,0 +1,132 @@
+// Bench measures purehegel beside C and rapid. Each figure is a ratio of things that are
+// timed in turn, in one run.
+//
+// Usage, from this folder:
+//
+//	go run . [section...]
+//
+// With no section, it runs all of them. It needs a C compiler for the section "calls".
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+type section struct {
+	name, title string
+	run         func()
+}
+
+var sections = []section{
+	{"calls", "Whole runs of 100 cases, beside the same draws from C", benchCalls},
+	{"shrinking", "The shrinking challenge: 1,000 cases, seeds 0 to 29", benchShrinking},
+	{"bugs", "Planted bugs: 1,000 cases, seeds 0 to 9", benchBugs},
+}
+
+// roles are the jobs that this program does as a child of itself.
+var roles = map[string]func(){"serve": serveCalls}
+
+// scratch is a folder for programs that are built along the way.
+var scratch string
+
+func main() {
+	log.SetFlags(0)
+	if role := roles[os.Getenv("BENCH_ROLE")]; role != nil {
+		role()
+		return
+	}
+	asked := os.Args[1:]
+	for _, name := range asked {
+		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
+			log.Fatalf("there is no section %q", name)
+		}
+	}
+	scratch = must(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(scratch)
+	for _, s := range sections {
+		if len(asked) == 0 || slices.Contains(asked, s.name) {
+			fmt.Printf("## %s: %s\n\n", s.name, s.title)
+			s.run()
+			fmt.Println()
+		}
+	}
+}
+
+func must[V any](v V, err error) V {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return v
+}
+
+// command returns a command without cgo, as users run ours.
+func command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return cmd
+}
+
+func output(cmd *exec.Cmd) string { return strings.TrimSpace(string(must(cmd.Output()))) }
+
+// A table prints aligned columns.
+type table struct{ w *tabwriter.Writer }
+
+func newTable(headings string) table {
+	t := table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	t.row("%s", headings)
+	return t
+}
+
+// row takes a format whose columns are separated by "|".
+func (t table) row(format string, args ...any) {
+	fmt.Fprintln(t.w, strings.ReplaceAll(fmt.Sprintf(format, args...), "|", "\t"))
+}
+
+func (t table) end() { must(0, t.w.Flush()) }
+
+func timed(f func()) float64 {
+	start := time.Now()
+	f()
+	return time.Since(start).Seconds()
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+func geometricMean(values []float64) float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
+// inTurn times each of the contenders, round after round. It returns the median time of the
+// first, and for each the median of its time over the first's in the same round.
+func inTurn(rounds int, contenders ...func() float64) (first float64, ratios []float64) {
+	var firsts []float64
+	all := make([][]float64, len(contenders))
+	for range rounds {
+		for i, contender := range contenders {
+			seconds := contender()
+			if i == 0 {
+				firsts = append(firsts, seconds)
+			}
+			all[i] = append(all[i], seconds/firsts[len(firsts)-1])
+		}
+	}
+	for _, each := range all {
+		ratios = append(ratios, median(each))
+	}
+	return median(firsts), ratios
+}

@@ -89,7 +89,9 @@ func serve(cmd *exec.Cmd, env ...string) (ask func(property, runs int) float64, 
 // buildSelf builds this program with the given tags, and returns its path.
 func buildSelf(tags string) string {
 	path := filepath.Join(scratch, "bench-"+tags)
-	output(command("go", "build", "-tags", tags, "-o", path, "."))
+	if _, err := os.Stat(path); err != nil {
+		output(command("go", "build", "-tags", tags, "-o", path, "."))
+	}
 	return path
 }
 

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -60,11 +59,15 @@ var initRapid = sync.OnceFunc(func() {
 	must(0, flag.CommandLine.Parse([]string{"-rapid.nofailfile"}))
 })
 
+func setRapid[V int | uint64](name string, value V) {
+	initRapid()
+	must(0, flag.Set(name, fmt.Sprint(value)))
+}
+
 // withRapid is withHegel for rapid.
 func withRapid(property func(*rapid.T), cases, seed int) bool {
-	initRapid()
-	must(0, flag.Set("rapid.checks", strconv.Itoa(cases)))
+	setRapid("rapid.checks", cases)
 	// Its seed 0 is random, and its runs from nearby seeds share cases.
-	must(0, flag.Set("rapid.seed", strconv.FormatUint(uint64(seed+1)*0x9E3779B97F4A7C15, 10)))
+	setRapid("rapid.seed", uint64(seed+1)*0x9E3779B97F4A7C15)
 	return record("To reproduce", func(r *recorder) { rapid.Check(r, property) })
 }

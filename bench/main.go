@@ -29,10 +29,18 @@ var sections = []section{
 	{"calls", "Whole runs of 100 cases, beside the same draws from C", benchCalls},
 	{"shrinking", "The shrinking challenge: 1,000 cases, seeds 0 to 29", benchShrinking},
 	{"bugs", "Planted bugs: 1,000 cases, seeds 0 to 9", benchBugs},
+	{"features", "Each feature at a small and a large size, passing and failing", benchFeatures},
+	{"sizes", "The cost of an element as collections grow", benchSizes},
+	{"bodies", "Passing runs of 100 cases beside rapid, by the time that the body takes", benchBodies},
+	{"workers", "A body that takes 1 ms", benchWorkers},
+	{"scale", "Long runs", benchScale},
+	{"startup", "From a warm cache to the first case, hash check included", benchStartup},
+	{"rebuild", "Editing a test and running go test, with a warm build cache", benchRebuild},
+	{"fuzzing", "Under go test -fuzz", benchFuzzing},
 }
 
 // roles are the jobs that this program does as a child of itself.
-var roles = map[string]func(){"serve": serveCalls}
+var roles = map[string]func(){"serve": serveCalls, "cases": runCases, "first": reachFirstCase}
 
 // scratch is a folder for programs that are built along the way.
 var scratch string

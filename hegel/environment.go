@@ -25,12 +25,14 @@ var engineVariables = []string{
 
 // touchInputs reads what the engine will, so that go test does not serve a cached pass
 // after any of it changes. It only notices reads that are made while a test runs.
-var touchInputs = sync.OnceFunc(func() {
+func touchInputs() {
 	for _, name := range engineVariables {
 		os.Getenv(name)
 	}
 	configFile()
-})
+}
+
+var touchInputsOnce = sync.OnceFunc(touchInputs)
 
 // configFile returns the hegel.toml that the engine reads, or "".
 func configFile() string {
@@ -52,7 +54,9 @@ func configFile() string {
 // readEnvironment fills in, from our own variables, what no option chose.
 func (r *run) readEnvironment() (err error) {
 	if r.tb != nil {
-		touchInputs()
+		touchInputsOnce()
+	} else if log, _ := testFlag("testlogfile").(string); log != "" {
+		touchInputs() // each time, since Run may also be called before the tests start
 	}
 	positive := func(text string) (time.Duration, bool) {
 		d, err := time.ParseDuration(text)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -193,5 +194,7 @@ func (x *execution) join(group *sync.WaitGroup) bool {
 }
 
 func (x *execution) skippedAtOnce(result *draw.Result) bool {
-	return result.Outcome == draw.Rejected && result.Choices == 0 && result.Message == skipReason
+	// An explicit example has draws but no choices.
+	return result.Outcome == draw.Rejected && result.Choices == 0 && result.Message == skipReason &&
+		!slices.ContainsFunc(result.Entries, func(e journal.Entry) bool { return e.Kind == journal.Draw })
 }

@@ -40,7 +40,7 @@ func (r *run) replayAsked(w *worker) bool {
 	case p == nil:
 		return false
 	case p.Property != token.Hash(r.key):
-		if r.tb != nil && p.Test == token.Hash(r.tb.Name()) {
+		if r.tb != nil && p.Test == r.testHash() {
 			// A later property of the test may be the one.
 			r.tb.Cleanup(func() {
 				if !r.tb.Failed() && !replayClaimed.Load() {
@@ -54,10 +54,18 @@ func (r *run) replayAsked(w *worker) bool {
 		return false
 	}
 	replayClaimed.Store(true)
-	if w.runReplay(*p); !r.failed() && !r.skipped() {
+	if w.runReplay(*p); !r.interrupted() {
 		r.announce("the failure is gone: the case in HEGEL_REPLAY passes. Unset it to search again")
 	}
 	return true
+}
+
+// testHash is how a token names r's test.
+func (r *run) testHash() uint32 {
+	if r.tb == nil {
+		return 0
+	}
+	return token.Hash(testKey(r.tb.Name()))
 }
 
 // runReplay runs a token's case or search.

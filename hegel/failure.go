@@ -1,6 +1,7 @@
 package hegel
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -96,10 +97,7 @@ func (r *run) describe(b *batch, found *finding, bug ffi.Bug) *Failure {
 			f.keep += "\nwhich needs import " + strings.Trim(fmt.Sprintf("%q", imports), "[]")
 		}
 	}
-	t := token.Token{Property: token.Hash(r.key), Portable: b.source == fuzzed}
-	if r.tb != nil {
-		t.Test = token.Hash(r.tb.Name())
-	}
+	t := token.Token{Test: r.testHash(), Property: token.Hash(r.key), Portable: b.portable()}
 	search := ""
 	if b.source <= revisited {
 		t.Seed, t.Cases = b.seed, b.cases
@@ -107,7 +105,7 @@ func (r *run) describe(b *batch, found *finding, bug ffi.Bug) *Failure {
 	}
 	switch {
 	case b.blob() != "":
-		t = b.replay.Token
+		t.Blob, t.Choices, t.Open = b.replay.Blob, b.replay.Choices, b.replay.Open
 	case bug.Blob != "":
 		t.Blob, t.Choices, t.Open = bug.Blob, found.Choices, open || found.Open
 	}
@@ -125,7 +123,11 @@ func (r *run) addTokenLines(f *Failure, origin, search string, worthKeeping bool
 	if !r.settings.tokens {
 		word = ""
 	}
-	if len(word) > report.MaxLine {
+	switch {
+	case len(word) <= report.MaxLine:
+	case r.tb == nil && r.settings.database == "":
+		word, worthKeeping = cmp.Or(search, "this Failure's Token"), false // Run may store nothing
+	default:
 		if path, err := database.SaveToken(r.settings.database, r.key, origin, word); err == nil {
 			word, note = "@"+path, "\nafter moving that file, a token too long to print, to testdata"
 		}

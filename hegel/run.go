@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -148,7 +149,7 @@ func (r *run) runExplicit(w *worker) {
 		return
 	}
 	for _, e := range r.examples {
-		if !r.stopping.Load() {
+		if !r.stopping.Load() && !r.cancelled() {
 			w.runExample(e)
 		}
 	}
@@ -178,7 +179,7 @@ func (r *run) recoverCrashes(w *worker) {
 	}
 	for _, orphan := range database.Orphans(s.database, r.key) {
 		switch at := orphan.Left; {
-		case r.stopping.Load():
+		case r.stopping.Load() || r.cancelled():
 			orphan.Release()
 		case at.Cases == 0 && w.marker == nil:
 			w.marker, w.suspect = orphan, echoAll
@@ -206,13 +207,11 @@ func (r *run) recoverCrashes(w *worker) {
 func (r *run) judge() {
 	r.mu.Lock()
 	rules, short := r.tally.Blocked(), r.tally.Shortfalls()
-	nothing, skipped := r.checked == 0, r.skipped()
+	nothing := r.checked == 0
 	r.mu.Unlock()
 	switch {
-	case r.failed() || skipped:
+	case r.interrupted():
 		return
-	case r.cancelled():
-		r.fail(fmt.Errorf("stopped after %s: %w", plural(r.tally.Valid, "case"), context.Cause(r.ctx)))
 	case nothing && r.tally.Rejected > 0:
 		r.fail(r.tooManyRejected())
 	case nothing:
@@ -224,6 +223,17 @@ func (r *run) judge() {
 		r.fail(r.uncovered(short))
 	}
 	r.summarize()
+}
+
+// interrupted reports whether the run failed, was skipped or was cancelled. It fails a
+// cancelled one, which has not checked what it was asked to.
+func (r *run) interrupted() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.errs) == 0 && r.cancelled() {
+		r.failLocked(fmt.Errorf("stopped after %s: %w", plural(r.tally.Valid, "case"), context.Cause(r.ctx)))
+	}
+	return len(r.errs) > 0 || r.skipped() || r.tb != nil && r.tb.Skipped()
 }
 
 func (r *run) cancelled() bool { return r.ctx != nil && r.ctx.Err() != nil }
@@ -253,8 +263,12 @@ func (r *run) late(at stack.Spot, what string) {
 	switch {
 	case !over:
 	case r.tb != nil:
-		// Package testing panics if the test is over too, and then there is nobody to tell.
-		defer func() { _ = recover() }()
+		// If the test is over too, package testing fails the binary and panics.
+		defer func() {
+			if recover() != nil {
+				fmt.Fprintf(os.Stderr, "%s: %v\n", r.tb.Name(), err)
+			}
+		}()
 		r.tb.Fail()
 		fmt.Fprintln(r.tb.Output(), err)
 		if at.Primary {

@@ -32,6 +32,11 @@ func (r *run) search(first *worker) {
 	left := r.settings.cases - r.tally.Valid // after a crash, some have run
 	var until time.Duration
 	if r.duration > 0 {
+		if r.clock.virtual {
+			r.fail(usageError(r.site, "a search cannot be timed inside a synctest bubble, where no real time passes: "+
+				"call hegel.Test outside it, with the option hegel.Synctest"))
+			return
+		}
 		left, until = math.MaxInt, time.Since(r.clock.start)+min(r.duration, math.MaxInt64/2)
 		if deadline := r.clock.deadline; !deadline.IsZero() && r.duration > time.Until(deadline) {
 			r.fail(usageError(r.site, fmt.Sprintf("the search is to last %v, but go test -timeout ends the binary in %v: "+

@@ -45,7 +45,7 @@ func (r *run) openSettings(c *ffi.Context) (err error) {
 	}
 	for _, set := range r.setters {
 		if err := set(c, s.handle); err != nil {
-			return fmt.Errorf("an option is wrong: %w", err)
+			return usageError(r.site, "an option is wrong: "+err.Error())
 		}
 	}
 	var errs []error

@@ -42,7 +42,7 @@ func (t *T) Name() string {
 func (t *T) Helper() { stack.MarkHelper() }
 
 // Log adds a line to the report, if this case is the one reported.
-func (t *T) Log(args ...any) { t.log(func() string { return sprintln(args) }) }
+func (t *T) Log(args ...any) { t.log(func() string { return sprintln(args...) }) }
 
 // Logf is [T.Log] with a format.
 func (t *T) Logf(format string, args ...any) {
@@ -55,7 +55,7 @@ func (t *T) log(text func() string) {
 	}
 }
 
-func sprintln(args []any) string {
+func sprintln(args ...any) string {
 	text := fmt.Sprintln(args...)
 	return text[:len(text)-1]
 }
@@ -76,7 +76,7 @@ func (o output) Write(text []byte) (int, error) {
 func (t *T) Fail() { t.fail(false, func() string { return "" }) }
 
 // Error fails the case with a message and goes on.
-func (t *T) Error(args ...any) { t.fail(false, func() string { return sprintln(args) }) }
+func (t *T) Error(args ...any) { t.fail(false, func() string { return sprintln(args...) }) }
 
 // Errorf is [T.Error] with a format.
 func (t *T) Errorf(format string, args ...any) {
@@ -87,7 +87,7 @@ func (t *T) Errorf(format string, args ...any) {
 func (t *T) FailNow() { t.fail(true, func() string { return "" }) }
 
 // Fatal is [T.Error] and then [T.FailNow].
-func (t *T) Fatal(args ...any) { t.fail(true, func() string { return sprintln(args) }) }
+func (t *T) Fatal(args ...any) { t.fail(true, func() string { return sprintln(args...) }) }
 
 // Fatalf is [T.Fatal] with a format.
 func (t *T) Fatalf(format string, args ...any) {
@@ -119,7 +119,7 @@ const skipReason = "Skip"
 func (t *T) SkipNow() { t.skip("") }
 
 // Skip is [T.SkipNow] with a message for the skipped test.
-func (t *T) Skip(args ...any) { t.skip(sprintln(args)) }
+func (t *T) Skip(args ...any) { t.skip(sprintln(args...)) }
 
 // Skipf is [T.Skip] with a format.
 func (t *T) Skipf(format string, args ...any) { t.skip(fmt.Sprintf(format, args...)) }

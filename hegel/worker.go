@@ -91,6 +91,9 @@ func (b *batch) blob() string {
 	return b.replay.Blob
 }
 
+// portable reports whether b's cases began on a fuzzer's tape.
+func (b *batch) portable() bool { return b.source == fuzzed || b.replay != nil && b.replay.Portable }
+
 // A span is a range of executions, which excludes its start.
 type span struct{ after, through int }
 
@@ -139,8 +142,7 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 	defer func() { _ = w.ctx.Queue().TestCaseFree(tc) }()
 	r := w.r
 	b.executions++
-	setup := draw.Setup{Host: &r.host, Known: b.known, Capture: b.blob() != ""}
-	setup.Portable = b.source == fuzzed || b.replay != nil && b.replay.Portable
+	setup := draw.Setup{Host: &r.host, Known: b.known, Capture: b.blob() != "", Portable: b.portable()}
 	now := time.Since(r.clock.start)
 	r.logProgress(now)
 	if b.findings == nil {

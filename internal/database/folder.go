@@ -44,5 +44,8 @@ func SaveToken(dir, key, origin, token string) (string, error) {
 		return "", err
 	}
 	_, err = fmt.Fprintln(f, token)
-	return f.Name(), errors.Join(err, f.Close())
+	if err = errors.Join(err, f.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	return f.Name(), nil
 }

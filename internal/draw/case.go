@@ -95,7 +95,7 @@ type Verdict struct {
 	// Open is whether a failure came amid a machine, loop or generator, or on another
 	// goroutine. Without it, the case would have made more choices.
 	Open bool
-	// Interrupted lists the user's frames that a captured failure unwound.
+	// Interrupted lists the user's calls that were under way at a captured failure.
 	Interrupted []*stack.Frame
 }
 

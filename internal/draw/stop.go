@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/purehegel/purehegel/internal/journal"
@@ -112,10 +113,10 @@ func (s *Stream) Fail(fatal bool, message func() string) {
 	at := stack.Locate()
 	verdict := Verdict{Site: at.Line, Origin: at.Line.Place}
 	if s.c.Capture || verdict.Origin != s.c.Known {
-		verdict.Message = message()
+		verdict.Message = stack.Tidy(message())
 	}
 	s.mu.Lock()
-	s.fail(verdict, fatal)
+	s.failHere(verdict, fatal)
 	switch {
 	case fatal:
 		s.leave(at, "failed with "+verdict.Message)
@@ -148,18 +149,20 @@ func (s *Stream) fail(verdict Verdict, fatal bool) {
 	}
 	if fatal && s.halt == running {
 		s.halt = stopped
-		s.noteInterrupted()
 	}
 }
 
-func (s *Stream) noteInterrupted() {
-	if !s.c.Capture || s.c.Outcome() != Failed {
+// failHere is fail on the failing goroutine, whose calls it notes. Even a failure that is
+// not fatal may cut them short, by a return.
+func (s *Stream) failHere(verdict Verdict, fatal bool) {
+	wasRunning := s.halt == running
+	if s.fail(verdict, fatal); !wasRunning || !s.c.Capture || s.c.Outcome() != Failed {
 		return
 	}
 	s.c.mu.Lock()
 	defer s.c.mu.Unlock()
 	for f := range stack.Foreign() {
-		if f.IsUsers() {
+		if f.IsUsers() && !slices.Contains(s.c.verdict.Interrupted, f) {
 			s.c.verdict.Interrupted = append(s.c.verdict.Interrupted, f)
 		}
 	}
@@ -199,7 +202,7 @@ func (s *Stream) stopped(panicked any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if outcome == Failed {
-		s.fail(verdict, true)
+		s.failHere(verdict, true)
 	} else if s.halt != closed {
 		s.halt = stopped
 		s.c.conclude(outcome, verdict)

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"os"
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -43,10 +45,22 @@ func TestedPackage() string {
 // Rerun returns the shell command that runs one test or benchmark again, with
 // HEGEL_REPLAY set to replay unless that is "".
 func Rerun(test, replay string) string {
-	return rerun(runtime.GOOS == "windows", thisBuild().flags, TestedPackage(), test, replay)
+	var variables []variable
+	if replay != "" {
+		variables = append(variables, variable{"HEGEL_REPLAY", replay})
+	}
+	// Without these, the same case might hang or pass.
+	for _, name := range []string{"HEGEL_CASE_TIMEOUT", "HEGEL_SYNCTEST", "HEGEL_UNBOUNDED_CHOICES"} {
+		if value := os.Getenv(name); value != "" {
+			variables = append(variables, variable{name, value})
+		}
+	}
+	return rerun(runtime.GOOS == "windows", thisBuild().flags, TestedPackage(), test, variables)
 }
 
-func rerun(powershell bool, flags []string, pkg, test, replay string) string {
+type variable struct{ name, value string }
+
+func rerun(powershell bool, flags []string, pkg, test string, variables []variable) string {
 	// go test matches each level of a name by a regexp of its own.
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
 	words := append([]string{"go", "test"}, flags...)
@@ -62,14 +76,14 @@ func rerun(powershell bool, flags []string, pkg, test, replay string) string {
 		words[i] = quote(powershell, word)
 	}
 	command := strings.Join(words, " ")
-	switch {
-	case replay == "":
-		return command
-	case powershell:
-		return "$env:HEGEL_REPLAY=" + singleQuote(true, replay) + "; " + command + "; $env:HEGEL_REPLAY=''"
-	default:
-		return "HEGEL_REPLAY=" + quote(false, replay) + " " + command
+	for _, v := range slices.Backward(variables) {
+		if powershell {
+			command = "$env:" + v.name + "=" + singleQuote(true, v.value) + "; " + command + "; $env:" + v.name + "=''"
+		} else {
+			command = v.name + "=" + quote(false, v.value) + " " + command
+		}
 	}
+	return command
 }
 
 func quote(powershell bool, word string) string {

@@ -3,11 +3,14 @@
 // A token is its format version, a dot, and then in URL-safe base64:
 //
 //	flags     one byte
-//	test      4 bytes: the hash of the test's name
+//	test      4 bytes: the hash of the test's package and name, or 0 outside a test
 //	property  4 bytes: the hash of the property's key
 //	          then, for one case: its count of choices (a varint) and the engine's blob
 //	          or, for a search: its count of cases (a varint) and its seed (8 bytes)
 //	checksum  3 bytes of the CRC-32 of all that
+//
+// Numbers are little-endian, and a hash is a CRC-32. This is a released format: a change to
+// it, to the engine's blobs or to the order of a generator's draws needs a new version.
 //
 // A token may also be "@" and the name of a file that holds one.
 package token
@@ -100,7 +103,7 @@ func Parse(text string) (Token, error) {
 		return Token{}, errGarbled
 	}
 	if format != version {
-		return Token{}, fmt.Errorf("it is in format %s, and this release of purehegel reads format %s; upgrade purehegel", format, version)
+		return Token{}, fmt.Errorf("it is in format %s, and this release of purehegel reads format %s; use the release that printed it", format, version)
 	}
 	data, err := base64.RawURLEncoding.DecodeString(encoded)
 	end := len(data) - checksumSize

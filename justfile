@@ -1,0 +1,77 @@
+# `just check` is everything that CI runs. .ci/run installs what it needs on Debian 12.
+
+set shell := ["bash", "-euo", "pipefail", "-c"]
+
+export CGO_ENABLED := "0"
+
+fixtures := "./testdata/fixtures/{machines,portable,process,reports}"
+nested := "bench examples/redis testdata/fixtures/testify"
+
+# List the recipes.
+default:
+    @just --list
+
+# Run every check.
+check: test lint coverage race examples platforms arm64 elsewhere
+
+# Run the tests, as the README says to.
+test:
+    CC=/bin/false go test ./...
+
+# Vet and lint all code, tests and fixtures too, and the workflows.
+lint:
+    go vet ./... {{ fixtures }}
+    golangci-lint run ./... {{ fixtures }}
+    go vet -tags hegel_portable,emulators ./hegel/ffi ./internal/e2e
+    golangci-lint run --build-tags hegel_portable,emulators ./hegel/ffi ./internal/e2e
+    cd bench && go vet ./testdata/* && golangci-lint run ./testdata/*
+    for module in {{ nested }}; do (cd $module && go vet ./... && golangci-lint run); done
+    actionlint .github/workflows/*.yml docs/*.yml
+
+# Run the tests on the portable call path, and hold their coverage to the ratchet.
+coverage:
+    .github/coverage
+
+# Run the tests under the race detector, which also checks pointers.
+race:
+    CGO_ENABLED=1 go test -race -short ./hegel/... ./internal/{cache,database,stack}
+    CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
+
+# Run the examples that need more than the library does. One needs redis-server.
+examples:
+    go run ./examples/quickstart
+    cd examples/redis && go test ./...
+
+# Vet and build for every platform that has an engine, and for some that have none.
+platforms:
+    for platform in linux/arm64 darwin/arm64 windows/amd64 windows/arm64 darwin/amd64 linux/386 freebsd/amd64 js/wasm; do \
+        export GOOS=${platform%/*} GOARCH=${platform#*/}; \
+        go vet ./...; \
+        go test -c -vet=off -o /dev/null ./testdata/fixtures/portable; \
+    done
+
+# Run the tests on linux/arm64, under qemu.
+arm64:
+    export PUREHEGEL_TEST_EXEC='qemu-aarch64 -L /usr/aarch64-linux-gnu'; \
+    HEGEL_LIBHEGEL_PATH=$(go run ./tools/libfetch -platform linux/arm64) GOARCH=arm64 \
+        go test -short -exec "$PUREHEGEL_TEST_EXEC" ./...
+
+# Run cross-compiled test binaries under qemu, Wine and Node.js.
+elsewhere:
+    go test -tags emulators -run Elsewhere ./internal/e2e
+
+# Run mixed properties in parallel for ten minutes, and check that memory stays flat.
+stress:
+    PUREHEGEL_TEST_STRESS=10m go test -timeout 20m -v -run Stress ./internal/e2e
+
+# Rewrite the golden reports.
+golden:
+    go test ./hegel -update
+
+# Measure beside C and rapid. Name sections to run only those.
+bench *sections:
+    cd bench && go run . {{ sections }}
+
+# Pin another version of the engine. See docs/upgrading-the-engine.md.
+bump-engine version npm-version="":
+    go run ./tools/bumpengine {{ version }} {{ npm-version }}

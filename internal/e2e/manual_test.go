@@ -69,9 +69,10 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	link := regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`)
 	for _, page := range pages() {
-		for _, match := range link.FindAllSubmatch(must(os.ReadFile(page)), -1) {
+		for _, match := range link.FindAllSubmatch(code.ReplaceAll(must(os.ReadFile(page)), nil), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}

@@ -13,10 +13,14 @@ import (
 
 // A lane is one worker of a concurrent machine. Between the start and the end of a round
 // it shares nothing with the others, lest a lock of ours hide a race between their rules.
+// Nor does it stop when another fails or ends the machine: its draws would then depend on the
+// schedule, and the case could be neither shrunk nor replayed.
 type lane struct {
 	index  int
 	s      *draw.Stream
 	counts []stats.Rule
+	busy   atomic.Bool
+	own    machine // what EndSteps ends, when a rule of this lane calls it
 
 	// The rule to run next, and where its span began.
 	rule int
@@ -34,12 +38,12 @@ func (m *machine) runConcurrently(counts []stats.Rule) {
 			m.s.Close(false)
 			break
 		}
-		joined := true
-		if m.s.Under(journal.Section, "round "+strconv.Itoa(shown), func() { joined = m.runRound(lanes) }) {
+		whole := true
+		if m.s.Under(journal.Section, "round "+strconv.Itoa(shown), func() { whole = m.runRound(lanes) }) {
 			shown++
 		}
-		if !joined {
-			return
+		if !whole {
+			m.t.FailNow() // the case has its outcome; what follows Steps must not run in the wreckage
 		}
 		m.check(false)
 		m.s.Close(false)
@@ -61,7 +65,7 @@ func (m *machine) next(l *lane) (ok bool) {
 	return ok
 }
 
-// runRound reports whether every lane came back.
+// runRound reports whether every lane came back, and none was stopped.
 func (m *machine) runRound(lanes []*lane) bool {
 	var active []*lane
 	for _, l := range lanes {
@@ -73,10 +77,12 @@ func (m *machine) runRound(lanes []*lane) bool {
 	var gate startingGate
 	gate.missing.Store(int32(min(len(active), runtime.GOMAXPROCS(0))))
 	for _, l := range active {
+		l.busy.Store(true)
 		m.t.x.spawn(&group, l.s, func(t *T) {
-			t.machine.Store(m)
+			defer l.busy.Store(false)
+			t.machine.Store(&l.own)
 			gate.wait()
-			for more := true; more; more = !m.over() && m.next(l) {
+			for more := true; more; more = !l.own.ended.Load() && m.next(l) {
 				if m.step(t, l.rule, l.counts) {
 					l.s.Close(false)
 				} else {
@@ -86,11 +92,21 @@ func (m *machine) runRound(lanes []*lane) bool {
 			}
 		})
 	}
-	joined := m.t.x.join(&group)
-	for _, l := range active {
-		m.s.Absorb(l.s)
+	whole := m.t.x.join(&group)
+	if !whole && m.t.x.Outcome() == draw.Passed {
+		group.Wait() // the context was cancelled, as it is in a cleanup, but nothing went wrong
+		whole = true
 	}
-	return joined
+	for _, l := range active {
+		if !l.busy.Load() { // a straggler still needs its entries, which the report lists last
+			m.s.Absorb(l.s)
+		}
+		if l.own.ended.Load() {
+			m.ended.Store(true)
+		}
+		whole = whole && l.s.Running()
+	}
+	return whole
 }
 
 // A startingGate holds goroutines until enough of them are running at once. Waking a core

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -61,14 +62,12 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	if !z.worker && !z.searched && bytes.Equal(input, blankTape) {
 		z.searched = true
 		r := z.newRun(t)
-		defer r.conclude()
-		r.watch(r.check)
+		r.concludeAfter(func() { r.watch(r.check) })
 		return
 	}
 	if z.prepared == nil {
 		r := z.newRun(t)
-		r.watch(func() { r.withEngine(func(*worker) {}) })
-		if r.conclude(); t.Failed() {
+		if r.concludeAfter(func() { r.watch(func() { r.withEngine(func(*worker) {}) }) }); t.Failed() {
 			return
 		}
 		z.prepared = r
@@ -79,19 +78,31 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	r.host, r.workers = z.prepared.host, 1
 	r.host.Late = r.late
 	first := &batch{source: fuzzed}
-	defer func() {
-		r.end()
-		r.conclude()
-	}()
-	w := &worker{r: r}
-	w.runTape(first, tape.New(input), false)
-	switch result := &first.last; result.Outcome {
-	case draw.Rejected, draw.Overrun:
+	r.concludeAfter(func() {
+		defer r.end()
+		w := &worker{r: r}
+		if w.runTape(first, tape.New(input), false); first.last.Outcome == draw.Failed {
+			for _, err := range z.report(t, input, first) {
+				r.fail(err)
+			}
+		}
+	})
+	if outcome := first.last.Outcome; outcome == draw.Rejected || outcome == draw.Overrun {
 		t.SkipNow()
-	case draw.Failed:
-		r.errs = append(r.errs, z.report(t, input, first)...)
-	case draw.Passed, draw.Misused:
 	}
+}
+
+// concludeAfter gives the verdict on work, even if a case ends the goroutine.
+func (r *run) concludeAfter(work func()) {
+	returned := false
+	defer func() {
+		if !returned {
+			r.concludeExiting()
+		}
+	}()
+	work()
+	returned = true
+	r.conclude()
 }
 
 // runTape runs one case from a tape, as the batch b.
@@ -106,11 +117,7 @@ func (w *worker) runTape(b *batch, input *tape.Tape, capture bool) {
 func (z *fuzzer) report(t *testing.T, input []byte, first *batch) []error {
 	test, origin := t.Name(), first.last.Origin
 	if z.worker {
-		// Go names a corpus file after its contents.
-		hash := sha256.Sum256(fmt.Appendf(nil, "go test fuzz v1\n[]byte(%q)\n", input))
-		if test = fmt.Sprintf("%s/%x", z.name, hash[:8]); bytes.Equal(input, blankTape) {
-			test = z.name
-		}
+		test = z.subtest(input)
 	}
 	errs := z.reports[origin]
 	if errs == nil || !z.worker {
@@ -128,6 +135,24 @@ func (z *fuzzer) report(t *testing.T, input []byte, first *batch) []error {
 		}
 	}
 	return errs
+}
+
+// subtest returns the name that a plain go test gives to input, once it is in the corpus.
+func (z *fuzzer) subtest(input []byte) string {
+	if bytes.Equal(input, blankTape) {
+		return z.name
+	}
+	value := fmt.Appendf(nil, "[]byte(%q)", input)
+	dir := filepath.Join("testdata", "fuzz", z.name)
+	saved, _ := os.ReadDir(dir) // there may be no corpus yet
+	for _, file := range saved {
+		if contents, _ := os.ReadFile(filepath.Join(dir, file.Name())); bytes.Contains(contents, value) {
+			return z.name + "/" + file.Name()
+		}
+	}
+	// Go names a new file after its contents.
+	hash := sha256.Sum256(fmt.Appendf(nil, "go test fuzz v1\n%s\n", value))
+	return fmt.Sprintf("%s/%x", z.name, hash[:8])
 }
 
 // shrinkTape has the engine shrink a tape's failure, which is the batch first. If that

@@ -3,6 +3,7 @@ package hegel
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,17 +14,27 @@ import (
 
 // runIsolated runs the case on a goroutine that can be left behind if it blocks.
 func (x *execution) runIsolated() {
-	r := x.r
-	body := x.runHere
-	if r.synctest {
-		body = x.runInBubble
+	var timedOut atomic.Bool
+	body, limit := x.runHere, x.r.caseTimeout
+	if x.r.synctest {
+		body = func() { x.runInBubble(&timedOut) }
 	}
-	if r.caseTimeout == 0 {
-		<-x.start(body)
+	done := x.start(body)
+	if limit == 0 {
+		<-done
+		return
+	}
+	if finishes(done, limit) {
+		return
+	}
+	x.failBlocked("timeout", fmt.Sprintf("the case was still running after %v", limit))
+	if !x.r.synctest {
+		x.abandon(done, limit)
 		return
 	}
 	// A bubble's context and cleanups may only be touched from inside it.
-	x.runWithin(r.caseTimeout, body, !r.synctest, "timeout", fmt.Sprintf("the case was still running after %v", r.caseTimeout))
+	timedOut.Store(true)
+	finishes(done, min(limit, time.Hour))
 }
 
 // start calls body on a new goroutine.
@@ -50,16 +61,8 @@ func finishes(done chan struct{}, limit time.Duration) bool {
 	}
 }
 
-// runWithin fails the case if body takes longer than limit.
-func (x *execution) runWithin(limit time.Duration, body func(), cleanUp bool, origin, message string) {
-	done := x.start(body)
-	if finishes(done, limit) {
-		return
-	}
-	x.failBlocked(origin, message)
-	if !cleanUp {
-		return
-	}
+// abandon cancels a case that has outlasted limit, and runs its cleanups if that does not end it.
+func (x *execution) abandon(done chan struct{}, limit time.Duration) {
 	x.cancelContext()
 	if !finishes(done, min(limit/4, grace)) {
 		finishes(x.start(x.cleanUp), min(limit, time.Hour))
@@ -86,7 +89,7 @@ func (x *execution) failBlocked(origin, message string) {
 // Virtual time reaches this only when everything else in the bubble is blocked for good.
 const endOfTime = 100 * 365 * 24 * time.Hour
 
-func (x *execution) runInBubble() {
+func (x *execution) runInBubble(timedOut *atomic.Bool) {
 	defer func() {
 		p := recover()
 		switch text := fmt.Sprint(p); {
@@ -97,8 +100,23 @@ func (x *execution) runInBubble() {
 			x.failBlocked("leak", "the case ended with goroutines still blocked")
 		}
 	}()
-	// We find a deadlock ourselves, from inside, where the cleanups can still run.
-	synctest.Test(x.r.tb.(*testing.T), func(*testing.T) {
-		x.runWithin(endOfTime, x.runHere, true, "deadlock", "deadlock: every goroutine of the case is blocked")
-	})
+	synctest.Test(x.r.tb.(*testing.T), func(*testing.T) { x.superviseBubble(timedOut) })
+}
+
+// superviseBubble finds a deadlock from inside, where the cleanups can still run. A ticker
+// can put off the end of time for hours of real time. Waiting on anything outside the bubble
+// would stop its clock, so this looks out for a CaseTimeout now and then instead.
+func (x *execution) superviseBubble(timedOut *atomic.Bool) {
+	done, start := x.start(x.runHere), time.Now()
+	for !finishes(done, max(time.Second, time.Since(start)/4)) {
+		switch {
+		case timedOut.Load():
+		case time.Since(start) > endOfTime:
+			x.failBlocked("deadlock", "deadlock: every goroutine of the case is blocked")
+		default:
+			continue
+		}
+		x.abandon(done, time.Minute)
+		return
+	}
 }

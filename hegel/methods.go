@@ -19,7 +19,7 @@ func Methods(v any) Part {
 		return invalidPart("Methods was given nil")
 	}
 	value := reflect.ValueOf(v)
-	methods, err := methodSets.Get(value.Type(), findMethods)
+	methods, err := methodSets.Get(value.Type(), checkMethods)
 	if err != nil {
 		return invalidPart("Methods(%T): %v", v, err)
 	}
@@ -43,6 +43,25 @@ type method struct {
 
 var methodSets cache.Map[reflect.Type, []method]
 
+// checkMethods is findMethods for a type that should be a whole machine.
+func checkMethods(typ reflect.Type) ([]method, error) {
+	all, err := findMethods(reflect.PointerTo(typ))
+	if err != nil {
+		return nil, err
+	}
+	methods, err := findMethods(typ)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(all) > len(methods):
+		return nil, fmt.Errorf("some of its methods have pointer receivers: pass a *%v", typ)
+	case len(methods) == 0:
+		return nil, fmt.Errorf("%v has no exported method that starts with Rule or Invariant", typ)
+	default:
+		return methods, nil
+	}
+}
+
 func findMethods(typ reflect.Type) (methods []method, err error) {
 	for m := range typ.Methods() {
 		name, isRule := afterWord(m.Name, "Rule")
@@ -60,14 +79,6 @@ func findMethods(typ reflect.Type) (methods []method, err error) {
 			return nil, fmt.Errorf("the method %s takes a *hegel.T, but its name does not start with the word Rule or Invariant: "+
 				"correct it, or unexport it", m.Name)
 		}
-	}
-	if typ.Kind() != reflect.Pointer {
-		if all, err := findMethods(reflect.PointerTo(typ)); err != nil || len(all) > len(methods) {
-			return nil, fmt.Errorf("some of its methods have pointer receivers: pass a *%v", typ)
-		}
-	}
-	if len(methods) == 0 {
-		return nil, fmt.Errorf("%v has no exported method that starts with Rule or Invariant", typ)
 	}
 	return methods, nil
 }

@@ -108,6 +108,8 @@ func MaxSteps(n int) Part {
 
 // Concurrent runs rules on up to n goroutines at once. They go in rounds, in which each
 // worker runs up to five rules of one group. With -race, a race between rules fails the case.
+// Rules that call [T.Cleanup] or [T.Go] share a lock, which can hide a race from the detector.
+// When a rule fails, the other workers finish their round, so release locks with defer.
 func Concurrent(n int) Part {
 	if n < 1 || n > maxWorkers {
 		return invalidPart("Concurrent(%d): the number must be from 1 to %d", n, maxWorkers)

@@ -65,7 +65,8 @@ func (t *T) Steps(parts ...Part) {
 }
 
 // EndSteps, called from a rule, makes this step the last. The rule runs on to its end,
-// the invariants are checked once more, and [T.Steps] returns.
+// the invariants are checked once more, and [T.Steps] returns. In a concurrent machine, the
+// other workers first finish their round.
 func (t *T) EndSteps() {
 	m := t.machine.Load()
 	if m == nil {

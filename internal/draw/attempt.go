@@ -1,6 +1,10 @@
 package draw
 
-import "github.com/purehegel/purehegel/internal/journal"
+import (
+	"slices"
+
+	"github.com/purehegel/purehegel/internal/journal"
+)
 
 // A Mark is a point in a stream to come back to.
 type Mark struct {
@@ -21,13 +25,13 @@ func (s *Stream) Begin(label uint64) Mark {
 func (s *Stream) mark() Mark { return Mark{s.level, len(s.entries), len(s.observations), len(s.taken)} }
 
 // Abandon discards the spans since mark, puts back what was taken from pools, and
-// forgets what was logged, unless the case has failed.
+// forgets what was logged, unless the case failed there.
 func (s *Stream) Abandon(mark Mark) {
 	s.lock()
 	taken := s.rewind(mark)
 	s.mu.Unlock()
 	for _, t := range taken {
-		t.pool.restore(s, t.index)
+		t.pool.restore(s, t.slot)
 	}
 }
 
@@ -36,7 +40,8 @@ func (s *Stream) rewind(mark Mark) (taken []taking) {
 		s.close(true)
 	}
 	s.level = mark.level
-	if s.c.Outcome() != Failed {
+	isFailure := func(e journal.Entry) bool { return e.Kind == journal.Failure }
+	if s.c.Outcome() != Failed || !slices.ContainsFunc(s.entries[mark.entries:], isFailure) {
 		s.entries, s.observations = s.entries[:mark.entries], s.observations[:mark.observations]
 	}
 	taken, s.taken = s.taken[mark.taken:], s.taken[:mark.taken]

@@ -37,12 +37,16 @@ func (t *Tally) Table() string {
 	return strings.Join(lines, "\n")
 }
 
-// Percent formats a share, without rounding a rare class down to 0%.
+// Percent formats a share, without rounding it to 0% or 100%.
 func Percent(share float64) string {
-	if share > 0 && share < 0.1 {
+	switch {
+	case share > 0 && share < 0.1:
 		return strconv.FormatFloat(100*share, 'g', 2, 64) + "%"
+	case share > 0.99 && share < 1:
+		return fmt.Sprintf("%.1f%%", math.Floor(1000*share)/10)
+	default:
+		return fmt.Sprintf("%.0f%%", 100*share)
 	}
-	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
 func writeRow(w io.Writer, label string, count, total int, remark string) {
@@ -127,7 +131,7 @@ func Need(share float64) string {
 	if share == 0 {
 		return "one case"
 	}
-	return Percent(share)
+	return fmt.Sprintf("%.6g%%", 100*share)
 }
 
 func (t *Tally) writeNumbers(w io.Writer) {

@@ -1,0 +1,68 @@
+package hegel_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+)
+
+func machineRead(t *testing.T, path string) string {
+	t.Helper()
+	contents, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(contents)
+}
+
+func TestAntithesisGetsTheVerdictAndItsPlace(t *testing.T) {
+	fixture := machineFixture(t)
+	source := strings.Split(machineRead(t, filepath.Join(fixture.Dir, "steps_test.go")), "\n")
+	for _, fixed := range []string{"", "1"} {
+		dir := t.TempDir()
+		result := fixture.Run(t, "TestHistory", "ANTITHESIS_OUTPUT_DIR="+dir, "HEGEL_SEED=1", "FIXED="+fixed)
+		var verdicts []bool
+		for line := range strings.Lines(machineRead(t, filepath.Join(dir, "sdk.jsonl"))) {
+			var record struct {
+				Assert struct {
+					Hit, Condition bool
+					Location       struct {
+						File, Class, Function string
+						Line                  int `json:"begin_line"`
+					}
+				} `json:"antithesis_assert"`
+			}
+			if err := json.Unmarshal([]byte(line), &record); err != nil {
+				t.Fatal(err)
+			}
+			if !record.Assert.Hit {
+				continue
+			}
+			verdicts = append(verdicts, record.Assert.Condition)
+			at := record.Assert.Location
+			hegel.Equal(t, []string{filepath.Base(at.File), filepath.Base(at.Class), at.Function}, []string{"steps_test.go", "machines", "TestHistory"})
+			machineHas(t, source[at.Line-2], "func TestHistory(")
+		}
+		hegel.Equal(t, verdicts, []bool{fixed != ""})
+		hegel.Equal(t, result.Passed, fixed != "")
+	}
+}
+
+func TestAntithesisFaultsArePausedAndResumed(t *testing.T) {
+	dir := t.TempDir()
+	control := filepath.Join(dir, "control")
+	if err := os.WriteFile(control, []byte("#!/bin/sh\necho \"$1\" >>\"$0.log\"\nexit $STATUS\n"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	settings := []string{"ANTITHESIS_OUTPUT_DIR=" + dir, "ANTITHESIS_FAULT_CONTROL=" + control}
+	machineHas(t, machineReport(t, "TestPausedFaults", settings...), "n := 1 ")
+	log := machineRead(t, control+".log")
+	hegel.Equal(t, log, strings.Repeat("--pause\n--unpause\n", max(1, strings.Count(log, "--pause"))))
+
+	machineHas(t, machineReport(t, "TestPausedFaults", append(settings, "STATUS=1")...), "usage error", "PauseFaults: ")
+	machineHas(t, machineReport(t, "TestPausedFaults"), "n := 1 ")
+}

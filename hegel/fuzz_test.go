@@ -1,0 +1,179 @@
+package hegel_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/testenv"
+)
+
+// A machineCorpus is a working folder for the fixture, in which it finds its corpus.
+type machineCorpus string
+
+func machineNewCorpus(t *testing.T) machineCorpus {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "corpus")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // Wine cannot
+	return machineCorpus(dir)
+}
+
+func (c machineCorpus) path(elements ...string) string {
+	return filepath.Join(append([]string{string(c), "testdata", "fuzz"}, elements...)...)
+}
+
+func (c machineCorpus) add(t *testing.T, target, name string, input []byte) {
+	t.Helper()
+	if err := os.MkdirAll(c.path(target), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(c.path(target, name), fmt.Appendf(nil, "go test fuzz v1\r\n[]byte(%q)\r\n", input), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (c machineCorpus) addNoise(t *testing.T, target string, files int) {
+	t.Helper()
+	source := rand.NewChaCha8([32]byte{})
+	for i := range files {
+		input := make([]byte, 100+i*50)
+		_, _ = source.Read(input) // it does not fail
+		c.add(t, target, fmt.Sprint("noise", i), input)
+	}
+}
+
+func (c machineCorpus) run(t *testing.T, args ...string) testenv.Result {
+	t.Helper()
+	cmd := machineFixture(t).Command(append(args, "-test.timeout=2m")...)
+	cmd.Dir, cmd.Env = string(c), append(cmd.Env, "HEGEL_SEED=1")
+	return testenv.Collect(t, cmd)
+}
+
+func TestFuzzSearchesAndReplaysTheCorpusInAPlainTest(t *testing.T) {
+	corpus := machineNewCorpus(t)
+	corpus.add(t, "FuzzThreshold", "small", []byte{1})
+	corpus.add(t, "FuzzThreshold", "large", []byte{0xbc, 2})
+	corpus.add(t, "FuzzThreshold", "rejected", []byte{13})
+	result := corpus.run(t, "-test.run=^FuzzThreshold$", "-test.v")
+	machineHas(t, result.Output, "--- FAIL: FuzzThreshold/seed#0", "--- FAIL: FuzzThreshold/large",
+		"--- PASS: FuzzThreshold/small", "--- SKIP: FuzzThreshold/rejected", "failed on case ")
+	hegel.Equal(t, machineMatches(`n := (\d+)`, result.Output), []string{"417", "417"})
+	machineGolden(t, "corpus", corpus.run(t, "-test.run=^FuzzThreshold$/large").Output)
+
+	replay := "HEGEL_REPLAY=" + machineToken(t, result.Output)
+	machineHas(t, machineReport(t, "FuzzThreshold", replay), "the case in HEGEL_REPLAY failed", "n := 417 ")
+}
+
+func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
+	smallest := map[string][]string{
+		"Int64":     {"v := int64(-1000000007) "},
+		"Uint64":    {"9223372036854775809"},
+		"Big":       {"18446744073709551616"},
+		"Float":     {"v := 1000.0 "},
+		"Float32":   {"v := float32(3.0) "},
+		"Bytes":     {`v := []byte{0x00, 0x00, 0x00} `},
+		"Text":      {`v := "000" `},
+		"Regexp":    {`v := "aa-0" `},
+		"Time":      {"2100, time.January, 1, 0, 0, 0, 0, time.UTC"},
+		"Map":       {"v := map[int]bool{0: false, 1: false} "},
+		"Filter":    {"v := 501 "},
+		"Recursion": {`v := "((0))" `},
+		"Go":        {"goroutine 1:", "v := 100 "},
+		"Pool":      {`hegel.Example(hegel.Step("add", 100), hegel.Step("take", 100)`},
+		"Machine":   {`hegel.Example(hegel.Step("arm"), hegel.Step("fire", 1, true)`},
+		"Workers":   {"step 1: large\n", "v := 100 "},
+	}
+	corpus := machineNewCorpus(t)
+	for kind := range smallest {
+		corpus.addNoise(t, "FuzzKind"+kind, machineCount(8, 4))
+	}
+	failures := map[string]int{}
+	for _, report := range strings.Split(corpus.run(t, "-test.run=^FuzzKind/noise").Output, "--- FAIL: FuzzKind") {
+		heading, _, _ := strings.Cut(report, " ")
+		if kind, _, isFile := strings.Cut(heading, "/"); isFile {
+			failures[kind]++
+			machineHas(t, report, append(smallest[kind], "failed on a fuzzer's input; smallest input found")...)
+			machineLacks(t, report, "step 3")
+		}
+	}
+	for kind := range smallest {
+		if failures[kind] == 0 {
+			t.Errorf("no file failed for %s", kind)
+		}
+	}
+}
+
+func TestFuzzKeepsACaseThatOnlyATokenCanGive(t *testing.T) {
+	corpus := machineNewCorpus(t)
+	corpus.addNoise(t, "FuzzKindWorkers", 4)
+	tokens := machineMatches(`hegel.Replay\("(.*)"\)`, corpus.run(t, "-test.run=^FuzzKindWorkers$/noise").Output)
+	if len(tokens) == 0 {
+		t.Fatal("no report had a token")
+	}
+	machineHas(t, machineReport(t, "FuzzKindWorkers", "HEGEL_REPLAY="+tokens[0]), "the case in HEGEL_REPLAY failed", "v := 100 ")
+}
+
+func TestFuzzReportsWhatItCannotShrink(t *testing.T) {
+	corpus := machineNewCorpus(t)
+	for target, want := range map[string]string{
+		"FuzzFailsOnce":     "could not be repeated",
+		"FuzzFailsTwice":    "not shrunk",
+		"FuzzMisusedDraw":   "usage error",
+		"FuzzMisusedOption": "usage error",
+		"FuzzExits":         "goroutine exited",
+	} {
+		corpus.add(t, target, "file", []byte{77})
+		result := corpus.run(t, "-test.run=^"+target+"$/file")
+		machineHas(t, result.Output, "--- FAIL: "+target+"/file", want)
+		machineLacks(t, result.Output, "panic")
+	}
+}
+
+func TestFuzzEndsOnAnyTape(t *testing.T) {
+	corpus := machineNewCorpus(t)
+	corpus.addNoise(t, "FuzzGreedy", 4)
+	for _, b := range []byte{0x01, 0x80, 0xff} {
+		corpus.add(t, "FuzzGreedy", fmt.Sprint("all", b), []byte(strings.Repeat(string([]byte{b}), machineCount(1<<16, 1<<12))))
+	}
+	corpus.add(t, "FuzzUntilLucky", "empty", nil)
+	result := corpus.run(t, "-test.run=^Fuzz(Greedy|UntilLucky)$/^[^s]", "-test.v")
+	if machineHas(t, result.Output, "--- SKIP: FuzzUntilLucky/empty", "FuzzGreedy/all255"); !result.Passed {
+		t.Error(result.Output)
+	}
+}
+
+func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
+	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
+		t.Skip("Go's fuzzer starts its workers without the emulator")
+	}
+	corpus := machineNewCorpus(t)
+	onlyFile := func() string {
+		files, err := os.ReadDir(corpus.path("FuzzThreshold"))
+		if err != nil || len(files) != 1 {
+			t.Fatalf("the corpus is %v, %v; want one file", files, err)
+		}
+		return files[0].Name()
+	}
+	fuzzThenRerun := func() {
+		t.Helper()
+		fuzzed := corpus.run(t, "-test.run=^$", "-test.fuzz=^FuzzThreshold$", "-test.fuzztime=1m", "-test.parallel=1",
+			"-test.fuzzcachedir="+filepath.Join(string(corpus), "cache"))
+		patterns := machineMatches(`rerun: go test .*-run '(.*)'`, fuzzed.Output)
+		if machineHas(t, fuzzed.Output, "n := 417 "); len(patterns) != 1 || patterns[0] != "^FuzzThreshold$/^"+onlyFile()+"$" {
+			t.Fatalf("the rerun line does not name %s:\n%s", onlyFile(), fuzzed.Output)
+		}
+		machineHas(t, corpus.run(t, "-test.run="+patterns[0]).Output, "--- FAIL: FuzzThreshold/"+onlyFile(), "n := 417 ")
+	}
+	fuzzThenRerun()
+	if err := os.Rename(corpus.path("FuzzThreshold", onlyFile()), corpus.path("FuzzThreshold", "renamed")); err != nil {
+		t.Fatal(err)
+	}
+	fuzzThenRerun()
+}

@@ -1,0 +1,74 @@
+package hegel_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+)
+
+func TestStatisticsTableIsPrintedOnlyOnRequest(t *testing.T) {
+	fixture := machineFixture(t)
+	machineGolden(t, "table", fixture.Run(t, "TestTable", "-test.v").Output)
+	hegel.Equal(t, fixture.Run(t, "TestTable").Output, "PASS\n")
+	machineHas(t, fixture.Run(t, "TestTable", "HEGEL_STATISTICS=1").Output, "NEVER RAN")
+}
+
+func TestCoverFailsAClassThatNeverOccurs(t *testing.T) {
+	machineErrs(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0.05) },
+		`Cover "negative" was hit by 0% of the cases (0 of `, "needs 5%")
+	machineErrs(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0) }, "needs one case")
+}
+
+func TestCoverFailsAClassThatIsTooRare(t *testing.T) {
+	machineErrs(t, func(t *hegel.T) { t.Cover("rare", t.Chance(0.05), 0.5) }, `Cover "rare"`, "needs 50%")
+}
+
+func TestCoverNeverFailsACommonClassByChance(t *testing.T) {
+	for seed := range uint64(machineCount(200, 30)) {
+		machinePasses(t, func(t *hegel.T) { t.Cover("heads", t.Chance(0.5), 0.05) }, hegel.Seed(seed), hegel.Cases(1+int(seed%10)))
+	}
+}
+
+func TestCoverAndEventsCountOnlyCasesThatPass(t *testing.T) {
+	machineErrs(t, func(t *hegel.T) {
+		rejected := t.Chance(0.3)
+		t.Cover("rejected", rejected, 0.05)
+		t.Assume(!rejected)
+	}, "hit by 0%")
+}
+
+func TestEventsFromGoroutinesAndRulesCountOnceForACase(t *testing.T) {
+	var table strings.Builder
+	machinePasses(t, func(t *hegel.T) {
+		t.Go(func(t *hegel.T) { t.Event("twice"); t.Event("twice"); t.Observe("size", 3) })
+		t.Steps(hegel.Concurrent(2), hegel.MaxSteps(2), hegel.Rule("r", func(t *hegel.T) { t.Event("twice"); t.Event("in a rule") }))
+	}, hegel.Cases(10), hegel.Statistics(true), hegel.Output(&table))
+	machineHas(t, strings.Join(strings.Fields(table.String()), " "), "twice 10 100%", "in a rule", "size 10 times: min 3, mean 3, max 3")
+}
+
+func TestTargetFindsAnExtremeThatChanceMisses(t *testing.T) {
+	seeds := machineCount(10, 4)
+	found := func(targeted bool) (n int) {
+		for seed := range uint64(seeds) {
+			err := machineRun(func(t *hegel.T) {
+				x, y := gen.Range(0, 1000).Draw(t), gen.Range(0, 1000).Draw(t)
+				distance := max(x-617, 617-x) + max(y-283, 283-y)
+				if targeted {
+					t.Target("nearness", -float64(distance))
+				}
+				if distance <= 1 {
+					t.Fail()
+				}
+			}, hegel.Seed(seed), hegel.Cases(1000), hegel.Phases(hegel.PhaseGenerate, hegel.PhaseTarget))
+			if err != nil {
+				n++
+			}
+		}
+		return n
+	}
+	if with, without := found(true), found(false); with <= seeds/2 || without >= seeds/2 {
+		t.Errorf("of %d seeds, %d found it with Target and %d without", seeds, with, without)
+	}
+}

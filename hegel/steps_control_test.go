@@ -1,0 +1,72 @@
+package hegel_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+)
+
+func TestChanceKeepsToItsProbabilityAndShrinksToFalse(t *testing.T) {
+	hits := 0
+	machinePasses(t, func(t *hegel.T) {
+		hegel.Equal(t, []bool{t.Chance(0), t.Chance(1)}, []bool{false, true})
+		for range 20 {
+			if t.Chance(0.2) {
+				hits++
+			}
+		}
+	})
+	if hits < 200 || hits > 700 {
+		t.Errorf("%d of 2000 draws were true, want about 400", hits)
+	}
+	failure := machineFails(t, func(t *hegel.T) {
+		if t.Chance(0.9); t.Chance(0.5) {
+			t.Fail()
+		}
+	})
+	machineHas(t, failure.Error(), "hegel.Example(false, true)")
+}
+
+func TestLoopCountsWithinItsBounds(t *testing.T) {
+	seen := map[int]bool{}
+	machinePasses(t, func(t *hegel.T) {
+		n := 0
+		for i := range t.Loop(2, 4) {
+			hegel.Equal(t, i, n)
+			n++
+		}
+		seen[n] = true
+		for range t.Loop(1, math.MaxInt) {
+			break
+		}
+	})
+	hegel.Equal(t, seen, map[int]bool{2: true, 3: true, 4: true})
+}
+
+func TestLoopShrinksByDeletingIterations(t *testing.T) {
+	failure := machineFails(t, func(t *hegel.T) {
+		large := false
+		for range t.Loop(0, 50) {
+			large = gen.Range(0, 100).Draw(t) > 90 || large
+		}
+		hegel.Equal(t, large, false)
+	})
+	machineHas(t, failure.Error(), "hegel.Example(1, 91)")
+}
+
+func TestChanceLoopAndStatisticsRefuseBadArguments(t *testing.T) {
+	for want, property := range map[string]func(*hegel.T){
+		"Chance(1.5)":            func(t *hegel.T) { t.Chance(1.5) },
+		"Chance(NaN)":            func(t *hegel.T) { t.Chance(math.NaN()) },
+		"Loop(-1, 1)":            func(t *hegel.T) { t.Loop(-1, 1) },
+		"Loop(2, 1)":             func(t *hegel.T) { t.Loop(2, 1) },
+		"lower min":              func(t *hegel.T) { t.Loop(1e9, 1e9) },
+		"so 5% is 0.05":          func(t *hegel.T) { t.Cover("c", true, 5) },
+		`Target("score", NaN)`:   func(t *hegel.T) { t.Target("score", math.NaN()) },
+		`Observe("length", +Inf`: func(t *hegel.T) { t.Observe("length", math.Inf(1)) },
+	} {
+		machineMisused(t, want, property)
+	}
+}

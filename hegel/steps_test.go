@@ -1,0 +1,509 @@
+package hegel_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/hegel/pool"
+)
+
+func machineIdle(*hegel.T) {}
+
+func machineOf(parts ...hegel.Part) func(*hegel.T) { return func(t *hegel.T) { t.Steps(parts...) } }
+
+func TestStepsReportTheShortestHistory(t *testing.T) {
+	machineGolden(t, "history", machineReport(t, "TestHistory"))
+}
+
+func TestStepsTokenSaysWhenTheFailureIsGone(t *testing.T) {
+	for _, test := range []string{"TestHistory", "TestRounds", "TestFatalInAWorker"} {
+		replay := "HEGEL_REPLAY=" + machineToken(t, machineReport(t, test))
+		machineHas(t, machineReport(t, test, replay), "the case in HEGEL_REPLAY failed")
+		result := machineFixture(t).Run(t, test, replay, "FIXED=1")
+		if machineHas(t, result.Output, "the failure is gone"); !result.Passed {
+			t.Errorf("%s failed:\n%s", test, result.Output)
+		}
+	}
+}
+
+func TestStepsErrorFailsItsOwnCase(t *testing.T) {
+	check := func(t *hegel.T, n int) {
+		if n >= 10 {
+			t.Errorf("n is %d", n)
+		}
+	}
+	for name, place := range map[string]func(*hegel.T, func(*hegel.T)){
+		"generator": func(t *hegel.T, f func(*hegel.T)) { gen.Custom(func(t *hegel.T) int { f(t); return 0 }).Draw(t) },
+		"rule":      func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", f), hegel.MaxSteps(2)) },
+		"rejected rule": func(t *hegel.T, f func(*hegel.T)) {
+			t.Steps(hegel.Rule("r", func(t *hegel.T) { f(t); t.Assume(!t.Failed()) }), hegel.MaxSteps(2))
+		},
+		"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", machineIdle), hegel.Invariant("i", f)) },
+		"worker": func(t *hegel.T, f func(*hegel.T)) {
+			t.Steps(hegel.Rule("r", f), hegel.Concurrent(2), hegel.MaxSteps(2))
+		},
+		"cleanup": func(t *hegel.T, f func(*hegel.T)) { t.Cleanup(func() { f(t) }) },
+		"Go":      (*hegel.T).Go,
+		"goroutine": func(t *hegel.T, f func(*hegel.T)) {
+			done := make(chan struct{})
+			go func() { defer close(done); f(t) }()
+			<-done
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			failure := machineFails(t, func(t *hegel.T) {
+				n := gen.Range(0, 100).Draw(t)
+				place(t, func(t *hegel.T) { check(t, n) })
+			})
+			machineHas(t, failure.Error(), "n := 10 ", ": n is 10\n")
+		})
+	}
+}
+
+func TestStepsThatCanNeverRunFail(t *testing.T) {
+	never := hegel.Rule("never", machineIdle).When(func() bool { return false })
+	fussy := hegel.Rule("fussy", func(t *hegel.T) { t.Assume(false) })
+	t.Run("blocked", func(t *testing.T) { machineErrs(t, machineOf(never), "checked nothing", `["never"]`) })
+	t.Run("concurrent", func(t *testing.T) {
+		machineErrs(t, machineOf(never, fussy, hegel.Concurrent(2), hegel.MaxSteps(2)), `["never" "fussy"]`)
+	})
+	t.Run("beside a machine that runs", func(t *testing.T) {
+		machineErrs(t, func(t *hegel.T) { t.Steps(hegel.Rule("fine", machineIdle)); t.Steps(never) }, `["never"]`)
+	})
+	t.Run("rejected", func(t *testing.T) {
+		err := machineRun(func(t *hegel.T) {
+			empty := pool.New[int](t)
+			t.Steps(never, fussy, hegel.Rule("use", func(t *hegel.T) { empty.Pick().Draw(t) }))
+		}, hegel.Cases(3))
+		machineHas(t, fmt.Sprint(err), "checked nothing", `["never" "fussy" "use"]`)
+	})
+}
+
+func machineDirHelper(tb testing.TB, n int, dirs *[]string) {
+	tb.Helper()
+	*dirs = append(*dirs, tb.TempDir())
+	if n >= 3 {
+		tb.Fatalf("n is %d", n)
+	}
+}
+
+func TestStepsWorkWithHelpersForTB(t *testing.T) {
+	var dirs []string
+	body := func(t *hegel.T) { machineDirHelper(t, gen.Range(0, 9).Draw(t), &dirs) }
+	want := machineFails(t, body)
+	for _, property := range []func(*hegel.T){
+		func(t *hegel.T) { gen.Custom(func(t *hegel.T) int { body(t); return 0 }).Draw(t) },
+		machineOf(hegel.Rule("r", body), hegel.MaxSteps(2)),
+	} {
+		if got := machineFails(t, property); got.Message != "n is 3" || got.Line != want.Line {
+			t.Errorf("got %v, want the failure of %v", got, want)
+		}
+	}
+	source, err := os.ReadFile(want.File)
+	if err != nil {
+		t.Fatal(err)
+	}
+	machineHas(t, strings.Split(string(source), "\n")[want.Line-1], "body := ")
+	if _, err := os.Stat(dirs[0]); !os.IsNotExist(err) {
+		t.Errorf("%s outlived its case", dirs[0])
+	}
+}
+
+func TestStepsCheckInvariantsAtTheStartAndAfterEveryStep(t *testing.T) {
+	machinePasses(t, func(t *hegel.T) {
+		trace := ""
+		t.Steps(
+			hegel.Rule("r", func(t *hegel.T) { t.Assume(t.Chance(0.8)); trace += "r" }),
+			hegel.Invariant("a", func(*hegel.T) { trace += "a" }),
+			hegel.Invariant("b", func(*hegel.T) { trace += "b" }),
+		)
+		hegel.Equal(t, trace, "ab"+strings.Repeat("rab", strings.Count(trace, "r")))
+	})
+}
+
+func TestStepsCatchAnInvariantThatIsFalseOnlyBetweenTwoSteps(t *testing.T) {
+	failure := machineFails(t, func(t *hegel.T) {
+		n := 0
+		t.Steps(hegel.Rule("inc", func(*hegel.T) { n++ }), hegel.Invariant("not 3", func(t *hegel.T) {
+			if n == 3 {
+				t.Fatal("3")
+			}
+		}))
+	}, hegel.Cases(5))
+	machineHistoryIs(t, failure, "inc", "inc", "inc")
+	machineHas(t, failure.Error(), "invariant not 3:")
+}
+
+func TestStepsCheckASampledInvariantAtBothEndsAndSeldomBetween(t *testing.T) {
+	between := 0
+	machinePasses(t, func(t *hegel.T) {
+		trace := ""
+		t.Steps(hegel.Rule("r", func(*hegel.T) { trace += "r" }), hegel.Invariant("i", func(*hegel.T) { trace += "i" }).Sampled())
+		if trace[0] != 'i' || trace[len(trace)-1] != 'i' {
+			t.Fatal(trace)
+		}
+		between += strings.Count(trace, "i") - 2
+	})
+	if between < 20 || between > 500 {
+		t.Errorf("100 cases had %d checks in between, want about 100", between)
+	}
+}
+
+func TestStepsRunToTheirLimit(t *testing.T) {
+	for _, c := range []struct {
+		limit, cases int
+		parts        []hegel.Part
+	}{
+		{50, 40, nil},
+		{500, 20, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", machineIdle)}, 5)...)},
+	} {
+		full := 0
+		machinePasses(t, func(t *hegel.T) {
+			steps := 0
+			t.Steps(append(c.parts, hegel.Rule("r", func(t *hegel.T) { t.Assume(gen.Range(0, 9).Draw(t) != 5); steps++ }))...)
+			if steps > c.limit {
+				t.Fatal(steps)
+			} else if steps == c.limit {
+				full++
+			}
+		}, hegel.Cases(c.cases))
+		if full < c.cases/2 {
+			t.Errorf("%d of %d cases ran %d steps", full, c.cases, c.limit)
+		}
+	}
+}
+
+func TestStepsShrinkATwoStepBugToTwo(t *testing.T) {
+	machineHistoryIs(t, machineFails(t, func(t *hegel.T) {
+		armed := false
+		t.Steps(
+			hegel.Rule("idle", func(t *hegel.T) { gen.String().Draw(t) }),
+			hegel.Rule("fire", func(t *hegel.T) { hegel.Equal(t, armed, false) }),
+			hegel.Rule("arm", func(*hegel.T) { armed = true }),
+		)
+	}), "arm", "fire")
+}
+
+func TestStepsEndWhenARuleSaysSo(t *testing.T) {
+	ended := 0
+	machinePasses(t, func(t *hegel.T) {
+		trace := ""
+		t.Steps(
+			hegel.Rule("go on", func(*hegel.T) { trace += "g" }),
+			hegel.Rule("end", func(t *hegel.T) { t.EndSteps(); trace += "E" }),
+			hegel.Invariant("i", func(*hegel.T) { trace += "i" }),
+		)
+		if _, after, found := strings.Cut(trace, "E"); found {
+			hegel.Equal(t, after, "i")
+			ended++
+		}
+	})
+	if ended == 0 {
+		t.Error("no case ended its machine")
+	}
+}
+
+func TestStepsEndOnlyTheInnermostMachine(t *testing.T) {
+	longest := 0
+	machinePasses(t, func(t *hegel.T) {
+		outer := 0
+		t.Steps(hegel.MaxSteps(3), hegel.Rule("outer", func(t *hegel.T) {
+			t.Steps(hegel.Rule("inner", (*hegel.T).EndSteps))
+			outer++
+		}))
+		longest = max(longest, outer)
+	})
+	if longest != 3 {
+		t.Errorf("the outer machine took at most %d steps, want 3", longest)
+	}
+}
+
+func TestStepsFailLateAndAgainFromTheToken(t *testing.T) {
+	property := func(t *hegel.T) {
+		n := 0
+		t.Steps(hegel.MaxSteps(200), hegel.Rule("inc", func(t *hegel.T) {
+			if n++; n == 151 {
+				t.Fatal("step 151")
+			}
+		}))
+	}
+	found := machineFails(t, property, hegel.Phases(hegel.PhaseGenerate))
+	again := machineFails(t, property, hegel.Replay(found.Token), machineExplicit)
+	machineHistoryIs(t, again, slices.Repeat([]string{"inc"}, 151)...)
+}
+
+func TestStepsObeyWhen(t *testing.T) {
+	pops := 0
+	machinePasses(t, func(t *hegel.T) {
+		size := 0
+		t.Steps(
+			hegel.Rule("push", func(*hegel.T) { size++ }).When(func() bool { return size < 2 }),
+			hegel.Rule("pop", func(*hegel.T) { size--; pops++ }).When(func() bool { return size > 0 }),
+			hegel.Invariant("bounded", func(t *hegel.T) { hegel.Equal(t, 0 <= size && size <= 2, true) }),
+		)
+	}, hegel.Cases(20))
+	if pops < 20 {
+		t.Errorf("pop ran %d times", pops)
+	}
+}
+
+func TestStepsFavourAHeavyRule(t *testing.T) {
+	light, heavy := 0, 0
+	parts := []hegel.Part{hegel.Rule("light", func(*hegel.T) { light++ }), hegel.Rule("heavy", func(*hegel.T) { heavy++ }).Weight(20)}
+	for i := range 8 { // of only two rules, most cases would leave one out
+		parts = append(parts, hegel.Rule(fmt.Sprint(i), machineIdle))
+	}
+	machinePasses(t, machineOf(parts...), hegel.Cases(300))
+	if light == 0 || heavy < 2*light {
+		t.Errorf("the light rule ran %d times and the heavy one %d", light, heavy)
+	}
+}
+
+func TestStepsShowNothingFromRejectedOnes(t *testing.T) {
+	for _, workers := range []int{1, 3} {
+		var table strings.Builder
+		property := func(failAt int) func(*hegel.T) {
+			return func(t *hegel.T) {
+				done := pool.New[int](t)
+				t.Steps(hegel.Concurrent(workers), hegel.MaxSteps(10),
+					hegel.Rule("ghost", func(t *hegel.T) {
+						ghostly := gen.Bool().Draw(t)
+						t.Log("ghost", ghostly)
+						t.Event("haunted")
+						t.Assume(false)
+					}),
+					hegel.Rule("real", func(t *hegel.T) {
+						if done.Add(t, 0); done.Len() >= failAt {
+							t.Error("enough")
+						}
+					}))
+			}
+		}
+		for seed := range uint64(5) {
+			failure := machineFails(t, property(6), hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
+			machineLacks(t, failure.Error(), "ghost")
+			machineHas(t, failure.Error(), "step 6: real")
+		}
+		machinePasses(t, property(1000), hegel.Cases(10), hegel.Statistics(true), hegel.Output(&table))
+		machineLacks(t, table.String(), "haunted")
+		machineHas(t, table.String(), "NEVER RAN")
+	}
+}
+
+func TestStepsSurviveARuleThatRecoversItsRejection(t *testing.T) {
+	machinePasses(t, func(t *hegel.T) {
+		steps, checks := 0, -1
+		t.Steps(hegel.MaxSteps(5), hegel.Invariant("count", func(*hegel.T) { checks++ }), hegel.Rule("r", func(t *hegel.T) {
+			defer func() { _ = recover() }()
+			t.Assume(t.Chance(0.5))
+			steps++
+		}))
+		hegel.Equal(t, checks, steps)
+	})
+}
+
+func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
+	for name, c := range map[string]struct {
+		keep     string
+		property func(t *hegel.T, bug bool)
+	}{
+		"pool, Chance and Loop": {
+			`hegel.Example(2, hegel.Step("put", 2, 0, 7), hegel.Step("drop", 7, true)`,
+			func(t *hegel.T, bug bool) {
+				size, keys := gen.Range(2, 8).Draw(t), pool.New[int](t)
+				t.Steps(hegel.MaxSteps(10),
+					hegel.Rule("put", func(t *hegel.T) {
+						for i := range t.Loop(2, size) {
+							keys.Add(t, gen.Range(7*i, 7*i+5).Draw(t))
+						}
+					}),
+					hegel.Rule("drop", func(t *hegel.T) {
+						if key, twice := keys.Take().Draw(t), t.Chance(0.5); bug && twice && key >= 7 && key <= 12 {
+							t.Fatal("dropped", key)
+						}
+					}))
+			},
+		},
+		"draws after the failure": {
+			`hegel.Example(hegel.Step("r", 5), hegel.AndMore)`,
+			func(t *hegel.T, bug bool) {
+				t.Steps(hegel.Rule("r", func(t *hegel.T) {
+					if gen.Range(0, 9).Draw(t) >= 5 && bug {
+						t.Fatal("large")
+					}
+					gen.Bool().Draw(t)
+				}))
+				gen.Bool().Draw(t)
+			},
+		},
+		"sampled invariant and an end": {
+			`hegel.Example(hegel.Step("break"), "")`,
+			func(t *hegel.T, bug bool) {
+				broken := false
+				t.Steps(hegel.Rule("idle", machineIdle), hegel.Rule("break", func(t *hegel.T) { broken = bug; t.EndSteps() }),
+					hegel.Invariant("whole", func(t *hegel.T) {
+						if broken {
+							t.Error("broken")
+						}
+					}).Sampled())
+				gen.String().Draw(t)
+			},
+		},
+		"references in a pool": {
+			`hegel.Replay(`,
+			func(t *hegel.T, bug bool) {
+				cells := pool.New[*int](t)
+				t.Steps(hegel.Rule("new", func(t *hegel.T) { cells.Add(t, new(0)) }), hegel.Rule("inc", func(t *hegel.T) {
+					cell := cells.Pick().Draw(t)
+					if *cell++; *cell == 2 && bug {
+						t.Fatal("twice")
+					}
+				}))
+			},
+		},
+		"two machines": {
+			`hegel.Replay(`,
+			func(t *hegel.T, bug bool) {
+				t.Steps(hegel.Rule("r", machineIdle))
+				t.Steps(hegel.Rule("r", func(t *hegel.T) { hegel.Equal(t, bug, false) }))
+			},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			buggy := func(t *hegel.T) { c.property(t, true) }
+			found := machineFails(t, buggy)
+			machineHas(t, found.Error(), "keep:  "+c.keep)
+			kept := machineKept(t, found.Error())
+			again := machineFails(t, buggy, kept, machineExplicit)
+			if machineHistoryIs(t, again, machineHistory(found.Error())...); again.Message != found.Message || again.Line != found.Line {
+				t.Errorf("the kept case gave\n%v\nin place of\n%v", again, found)
+			}
+			machinePasses(t, func(t *hegel.T) { c.property(t, false) }, kept, machineExplicit)
+		})
+	}
+}
+
+func TestStepsOfAnExampleMustFit(t *testing.T) {
+	property := func(t *hegel.T) {
+		keys := pool.New[int](t)
+		t.Steps(
+			hegel.Rule("put", func(t *hegel.T) { keys.Add(t, gen.Int[int]().Draw(t)) }),
+			hegel.Rule("drop", func(t *hegel.T) { keys.Take().Draw(t) }),
+			hegel.Rule("blocked", machineIdle).When(func() bool { return false }),
+			hegel.Rule("fussy", func(t *hegel.T) { t.Assume(false) }),
+			hegel.Rule("end", (*hegel.T).EndSteps),
+		)
+	}
+	for want, steps := range map[string][]any{
+		"names no rule":   {hegel.Step("pot", 1)},
+		"blocked by When": {hegel.Step("blocked")},
+		"or rejects it":   {hegel.Step("fussy")},
+		"too few values":  {hegel.Step("put")},
+		"more values":     {hegel.Step("put", 1, 2)},
+		"not in the pool": {hegel.Step("put", 1), hegel.Step("drop", 1), hegel.Step("drop", 1)},
+		"too many values": {hegel.Step("end"), hegel.Step("put", 1)},
+	} {
+		machineMisused(t, want, property, hegel.Example(steps...))
+	}
+}
+
+func TestStepsShrinkAUseAfterFreeAmongOtherRules(t *testing.T) {
+	property := func(t *hegel.T) {
+		handles, freed := pool.New[int](t), []bool{}
+		var parts []hegel.Part
+		for i := range 10 {
+			parts = append(parts, hegel.Rule(fmt.Sprint("other ", i), func(t *hegel.T) {
+				if gen.Range(0, 100).Draw(t); i%3 == 0 {
+					handles.Pick().Draw(t)
+				}
+			}))
+		}
+		t.Steps(append(parts,
+			hegel.Rule("use", func(t *hegel.T) {
+				if freed[handles.Pick().Draw(t)] {
+					t.Fatal("use after free")
+				}
+			}),
+			hegel.Rule("free", func(t *hegel.T) { freed[handles.Pick().Draw(t)] = true }),
+			hegel.Rule("alloc", func(t *hegel.T) { handles.Add(t, len(freed)); freed = append(freed, false) }),
+		)...)
+	}
+	var missed [][]string
+	for seed := range uint64(machineCount(20, 4)) {
+		history := machineHistory(machineFails(t, property, hegel.Seed(seed), hegel.Cases(1000)).Error())
+		if !slices.Equal(history, []string{"alloc", "free", "use"}) {
+			missed = append(missed, history)
+		}
+	}
+	if len(missed) > 1 {
+		t.Errorf("these histories are not the shortest: %q", missed)
+	}
+}
+
+type machineCounter struct{ n int }
+
+func (c *machineCounter) RuleAdd(*hegel.T)          { c.n += 2 }
+func (c *machineCounter) Rule_sub(*hegel.T)         { c.n-- }
+func (c *machineCounter) Invariant(t *hegel.T)      { hegel.Equal(t, c.n == 1, false) }
+func (c *machineCounter) Ruler() int                { return c.n }
+func (c *machineCounter) InvariantsBroken() (n int) { return 0 }
+
+type (
+	machineMisspelt  struct{ machineCounter }
+	machinePlural    struct{ machineCounter }
+	machineWrongType struct{ machineCounter }
+	machineByValue   struct{}
+)
+
+func (*machineMisspelt) RulsePush(*hegel.T)  {}
+func (*machinePlural) RulesPush(*hegel.T)    {}
+func (machineWrongType) RulePush(testing.TB) {}
+func (machineByValue) RuleFail(t *hegel.T)   { t.Fail() }
+
+func TestStepsTakeRulesAndInvariantsFromMethods(t *testing.T) {
+	failure := machineFails(t, func(t *hegel.T) { t.Steps(hegel.Methods(&machineCounter{})) })
+	machineHistoryIs(t, failure, "Add", "sub")
+	machineHas(t, failure.Error(), "invariant Invariant:")
+	machineHistoryIs(t, machineFails(t, machineOf(hegel.Methods(machineByValue{}))), "Fail")
+}
+
+func TestStepsRefuseAWrongMachine(t *testing.T) {
+	rule := hegel.Rule("r", machineIdle)
+	for want, parts := range map[string][]hegel.Part{
+		"has no rules":                        {hegel.Invariant("i", machineIdle)},
+		`two rules are named "r"`:             {rule, rule},
+		`two rules are named "Add"`:           {hegel.Rule("Add", machineIdle), hegel.Methods(&machineCounter{})},
+		"nil part":                            {rule, nil},
+		`Rule "s" has a nil function`:         {hegel.Rule("s", nil)},
+		`Invariant "i" has a nil function`:    {rule, hegel.Invariant("i", nil)},
+		"the weight 0":                        {rule.Weight(0)},
+		"the weight NaN":                      {rule.Weight(math.NaN())},
+		"the weight +Inf":                     {rule.Weight(math.Inf(1))},
+		"MaxSteps(0)":                         {rule, hegel.MaxSteps(0)},
+		"MaxSteps(1000000000)":                {rule, hegel.MaxSteps(1e9)},
+		"Concurrent(0)":                       {rule, hegel.Concurrent(0)},
+		"Concurrent(1000000000)":              {rule, hegel.Concurrent(1e9)},
+		"Methods was given nil":               {hegel.Methods(nil)},
+		"RulsePush takes a *hegel.T":          {hegel.Methods(&machineMisspelt{})},
+		"RulesPush takes a *hegel.T":          {hegel.Methods(&machinePlural{})},
+		"RulePush must have the type":         {hegel.Methods(machineWrongType{})},
+		"pass a *hegel_test.machineCounter":   {hegel.Methods(machineCounter{})},
+		"struct {} has no exported method th": {rule, hegel.Methods(struct{}{})},
+	} {
+		machineMisused(t, want, machineOf(parts...))
+	}
+	machineMisused(t, "outside Steps", func(t *hegel.T) { t.Steps(rule); t.EndSteps() })
+}
+
+func TestStepsTakeAnyTextForAName(t *testing.T) {
+	for _, name := range []string{"", "\xff", "a\x00b", `"), panic("`} {
+		property := machineOf(hegel.Rule("\xfe", machineIdle), hegel.Rule(name, func(t *hegel.T) { t.Fail() }))
+		machineFails(t, property, machineKept(t, machineFails(t, property).Error()), machineExplicit)
+	}
+}

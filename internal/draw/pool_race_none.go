@@ -1,0 +1,6 @@
+//go:build !race
+
+package draw
+
+func raceDisable() {}
+func raceEnable()  {}

@@ -22,19 +22,13 @@ func SliceOf[V any](element Generator[V]) SliceGen[V] {
 	return SliceGen[V]{element: nonNil("SliceOf", element), lengths: anyLength}
 }
 
-func nonNil[V any](caller string, g Generator[V]) Generator[V] {
-	if g == nil {
-		return invalid[V]("%s was given a nil generator", caller)
-	}
-	return g
-}
-
-// Unique is [SliceOf] with no two elements equal.
+// Unique is [SliceOf] with no two elements equal. If it cannot find MinLen different ones,
+// it rejects the case.
 func Unique[V comparable](element Generator[V]) SliceGen[V] {
 	return UniqueBy(element, func(v V) V { return v })
 }
 
-// UniqueBy is [SliceOf] with no two elements of equal key.
+// UniqueBy is [Unique] for the elements' keys.
 func UniqueBy[V any, K comparable](element Generator[V], key func(V) K) SliceGen[V] {
 	if key == nil {
 		return SliceOf(invalid[V]("UniqueBy was given a nil function"))
@@ -136,12 +130,13 @@ type MapGen[K comparable, V any] struct {
 	lengths lengths
 }
 
-// MapOf generates maps, with lengths as for [SliceOf]. The simplest is nil.
+// MapOf generates maps, with lengths and nils as for [SliceOf]. If it cannot find MinLen
+// different keys, it rejects the case. The simplest is nil.
 func MapOf[K comparable, V any](key Generator[K], value Generator[V]) MapGen[K, V] {
 	return MapGen[K, V]{nonNil("MapOf", key), nonNil("MapOf", value), anyLength}
 }
 
-// SetOf is [MapOf] with no values.
+// SetOf generates sets: it is [MapOf] with empty values.
 func SetOf[K comparable](member Generator[K]) MapGen[K, struct{}] {
 	return MapOf(member, Just(struct{}{}))
 }

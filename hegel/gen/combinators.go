@@ -43,7 +43,7 @@ func (g *named[V]) Draw(t *hegel.T) V {
 
 func (g *named[V]) isSingle() bool { return isSingle(g.Generator) }
 
-// Map generates f of each value of g, at no cost in the engine. It shrinks as g does.
+// Map generates f(v) for each value v of g. It shrinks as g does.
 func Map[From, To any](g Generator[From], f func(From) To) Generator[To] {
 	if g == nil || f == nil {
 		return invalid[To]("Map was given a nil generator or function")
@@ -68,13 +68,14 @@ func argument[V any](t *hegel.T, g Generator[V]) V {
 	return v
 }
 
-// FlatMap draws a value of g, and then from the generator that f returns for it.
+// FlatMap draws a value of g, and then from the generator that f returns for it. With more
+// than two steps, [Custom] reads better.
 func FlatMap[From, To any](g Generator[From], f func(From) Generator[To]) Generator[To] {
 	if g == nil || f == nil {
 		return invalid[To]("FlatMap was given a nil generator or function")
 	}
 	return function[To](func(t *hegel.T) To {
-		return within(t, spanBind, func(*draw.Stream) To { return nonNil("FlatMap", f(argument(t, g))).draw(t) })
+		return within(t, spanBind, func(*draw.Stream) To { return returned("FlatMap", f(argument(t, g))).draw(t) })
 	})
 }
 
@@ -102,14 +103,25 @@ func Filter[V any](g Generator[V], keep func(V) bool) Generator[V] {
 	})
 }
 
-// OneOf draws from any one of generators. It shrinks toward the first.
+// OneOf draws from any one of generators. It shrinks toward the first, except that a
+// value of few parts, such as a number, counts as simpler than one of many.
 func OneOf[V any](generators ...Generator[V]) Generator[V] {
 	if len(generators) == 0 || slices.Contains(generators, nil) {
 		return invalid[V]("OneOf needs at least one generator, and none may be nil")
 	}
+	own := slices.Clone(generators)
 	return function[V](func(t *hegel.T) V {
-		return within(t, spanChoice, func(s *draw.Stream) V { return generators[s.Branch(len(generators))].draw(t) })
+		return within(t, spanChoice, func(s *draw.Stream) V { return alternative(t, own[s.Branch(len(own))]) })
 	})
+}
+
+// alternative draws from the generator that was chosen. The shrinker puts fewer choices
+// before earlier ones, so a constant that recorded none would always beat the first.
+func alternative[V any](t *hegel.T, g Generator[V]) V {
+	if _, ok := g.(constant[V]); ok {
+		draw.Of(t).Forced(0.5, false)
+	}
+	return g.draw(t)
 }
 
 // A Choice is a generator and its weight, for [Weighted].
@@ -124,13 +136,16 @@ func Weight[V any](weight float64, g Generator[V]) Choice[V] { return Choice[V]{
 // Weighted is [OneOf] with each generator chosen in proportion to its weight. One whose
 // weight is 0 is never chosen.
 func Weighted[V any](choices ...Choice[V]) Generator[V] {
-	// later[i] is the weight of the choices after i.
-	later, total := make([]float64, len(choices)), 0.0
+	type option struct {
+		Choice[V]
+		later float64 // the weight of the choices after this one
+	}
+	options, total := make([]option, len(choices)), 0.0
 	for i, c := range slices.Backward(choices) {
 		if !(c.weight >= 0) || c.generator == nil {
 			return invalid[V]("choice %d of Weighted has the weight %v: each needs a generator, and a weight of 0 or more", i+1, c.weight)
 		}
-		later[i], total = total, total+c.weight
+		options[i], total = option{c, total}, total+c.weight
 	}
 	if total == 0 || math.IsInf(total, 0) {
 		return invalid[V]("the weights of Weighted add up to %v: the sum must be positive and finite", total)
@@ -138,11 +153,10 @@ func Weighted[V any](choices ...Choice[V]) Generator[V] {
 	return function[V](func(t *hegel.T) V {
 		return within(t, spanChoice, func(s *draw.Stream) V {
 			// The engine's integers are not uniform, but its booleans keep to their probability.
-			i := 0
-			for later[i] > 0 && (choices[i].weight == 0 || s.Bool(later[i]/(later[i]+choices[i].weight))) {
-				i++
-			}
-			return choices[i].generator.draw(t)
+			chosen := slices.IndexFunc(options, func(o option) bool {
+				return o.later == 0 || o.weight > 0 && !s.Bool(o.later/(o.later+o.weight))
+			})
+			return alternative(t, options[chosen].generator)
 		})
 	})
 }

@@ -10,6 +10,14 @@
 // is a usage error at its own line, when the generator is first drawn from. Each generator
 // has a simplest value, toward which failures shrink.
 //
+// Methods return a changed copy, so a generator can be the base of several:
+//
+//	word := gen.String().Categories("Ll")
+//	short, long := word.MaxLen(3), word.MinLen(20)
+//
+// A case may make 1,048,576 primitive draws. A number, a string or a byte slice is about
+// one, and each element of a collection adds another.
+//
 // # The map
 //
 //   - Numbers: [Int], [Range], [BigInt], [Float], [Complex], [ComplexOf], [Bool].
@@ -21,7 +29,7 @@
 //   - Choices: [OneOf], [Weighted].
 //   - Transforming: [Map], [FlatMap], [Filter], [Custom], [Named].
 //   - Trees: [Recursive], [Deferred].
-//   - Any type, by reflection: [For].
+//   - Any type, by reflection: [For], with [Field], [Zero], [Type] and [Implementations].
 //   - Effects: [Rand], [Source], [Reader].
 //
 // [Sample] shows what a generator makes, outside a test.

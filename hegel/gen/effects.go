@@ -13,8 +13,9 @@ import (
 	"github.com/purehegel/purehegel/internal/journal"
 )
 
-// Source generates a source of random numbers, each of which is a draw of the case and
-// shrinks. It is good until the case ends. A report lists the numbers that were used. The
+// Source generates a source of random numbers for code that takes one. Each number is a
+// draw of the case and shrinks, though not always to the very least. The source is good
+// until the case ends. A report gives the numbers that were used, as a [Playback]. The
 // simplest makes IntN return 0.
 func Source() Generator[rand.Source] {
 	return random[rand.Source]{wrap: func(s rand.Source) rand.Source { return s }}
@@ -112,10 +113,11 @@ func (p *Playback) Uint64() uint64 {
 var ErrRead = errors.New("generated read error")
 
 // A ShortReader is an [io.Reader] that does what the interface allows and callers forget.
+// [Reader] generates them.
 type ShortReader struct {
 	// Data is what is left to read.
 	Data []byte
-	// Sizes limit the reads in turn, over and over. With none, reads are full.
+	// Sizes limit the reads in turn, over and over. Each must be positive. With none, reads are full.
 	Sizes []int
 	// Eager is whether the error comes along with the last bytes.
 	Eager bool

@@ -14,7 +14,8 @@ import (
 // drawn as by its own generator, so pointers may be nil and floats NaN. The simplest has
 // the simplest of each.
 //
-// A type supplies its own generator through a method, which is called once, on a zero value:
+// A type supplies its own generator through a method, which is called on a zero value, and
+// whose result is kept:
 //
 //	func (Email) Generator() gen.Generator[Email]
 //
@@ -40,15 +41,16 @@ func For[V any](overrides ...Override) Generator[V] {
 	})
 }
 
-// An Override changes how [For] fills a part of its type.
+// An Override changes how [For] fills a part of its type. [Field], [Zero], [Type] and
+// [Implementations] make them. One that applies to nothing is a usage error.
 type Override struct {
 	steps []step
 	fill  filler
 }
 
 // Field draws one field from g. The path is a field's name, or names joined by dots, as in
-// "Address.Zip"; it passes through pointers, slices, arrays and the values of maps. In a
-// recursive type it applies at every level.
+// "Address.Zip"; it passes through pointers, slices, arrays and the values of maps. An
+// embedded struct goes by its type's name. In a recursive type it applies at every level.
 func Field[V any](path string, g Generator[V]) Override {
 	return Override{[]step{{kind: byField, path: path, typ: reflect.TypeFor[V]()}}, from(nonNil("Field", g))}
 }
@@ -58,13 +60,13 @@ func Zero(path string) Override {
 	return Override{[]step{{kind: byField, path: path}}, func(*filling, reflect.Value) {}}
 }
 
-// Type draws from g wherever the type V occurs.
+// Type draws from g wherever the type V occurs, unless a [Field] says otherwise.
 func Type[V any](g Generator[V]) Override {
 	return Override{[]step{{kind: byType, typ: reflect.TypeFor[V]()}}, from(nonNil("Type", g))}
 }
 
 // Implementations fills the interface I with values of the same types as samples. A
-// pointer among them is never nil; a nil sample lets the interface be.
+// pointer among them is never nil; a nil sample lets the interface itself be nil.
 func Implementations[I any](samples ...I) Override {
 	var o Override
 	for _, sample := range samples {

@@ -83,6 +83,11 @@ func (p *planner) plan(typ reflect.Type, where string, fields paths) filler {
 		p.active[typ] = fill
 		defer delete(p.active, typ)
 	}
+	if len(fields) > 0 {
+		// What leads back here has these overrides, so it is not the plan for its type elsewhere.
+		defer func(done map[reflect.Type]*filler) { p.done = done }(p.done)
+		p.done = map[reflect.Type]*filler{}
+	}
 	if *fill = p.planWhole(typ); *fill == nil {
 		*fill = p.planKind(typ, where, fields)
 	}
@@ -137,21 +142,29 @@ func knownTypes() []knownType {
 // ownGenerator returns nil unless typ has a Generator method for itself. One that is
 // promoted from an embedded field is for that field.
 func ownGenerator(typ reflect.Type) filler {
-	method := reflect.New(typ).MethodByName("Generator")
+	receiver := typ
+	if typ.Kind() == reflect.Pointer {
+		receiver = typ.Elem()
+	}
+	method := reflect.New(receiver).MethodByName("Generator")
 	if !method.IsValid() || method.Type().NumIn() != 0 || method.Type().NumOut() != 1 {
 		return nil
 	}
-	if draw, ok := method.Type().Out(0).MethodByName("Draw"); !ok || draw.Type.NumOut() != 1 || draw.Type.Out(0) != typ {
+	draw, ok := method.Type().Out(0).MethodByName("Draw")
+	if !ok || draw.Type.NumOut() != 1 || draw.Type.Out(0) != typ {
 		return nil
 	}
 	// It is called late, since it may well call For.
-	generator := sync.OnceValue(func() reflect.Value { return method.Call(nil)[0].MethodByName("Draw") })
+	generator := sync.OnceValue(func() reflect.Value { return method.Call(nil)[0] })
 	return func(f *filling, dst reflect.Value) {
+		if g := generator(); g.Kind() == reflect.Interface && g.IsNil() {
+			f.s.Misusef("the Generator method of %v returned nil", typ)
+		}
 		if f.s.Descend(1) > maxDepth {
 			f.s.Misusef("the Generator method of %v goes on drawing from For[%[1]v], which calls it: "+
 				"use For on a new type that is defined as %[1]v, and convert", typ)
 		}
-		dst.Set(generator().Call([]reflect.Value{reflect.ValueOf(f.t)})[0])
+		dst.Set(generator().Method(draw.Index).Call([]reflect.Value{reflect.ValueOf(f.t)})[0])
 		f.s.Descend(-1)
 	}
 }

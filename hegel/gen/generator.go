@@ -1,9 +1,7 @@
 package gen
 
 import (
-	"context"
 	"reflect"
-	"slices"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/draw"
@@ -63,6 +61,21 @@ func invalid[V any](format string, args ...any) Generator[V] {
 	})
 }
 
+func nonNil[V any](caller string, g Generator[V]) Generator[V] {
+	if g == nil {
+		return invalid[V]("%s was given a nil generator", caller)
+	}
+	return g
+}
+
+// returned is nonNil for the result of a function that caller was given.
+func returned[V any](caller string, g Generator[V]) Generator[V] {
+	if g == nil {
+		return invalid[V]("the function given to %s returned a nil generator", caller)
+	}
+	return g
+}
+
 // A single is a generator that knows whether it makes just one choice.
 type single interface{ isSingle() bool }
 
@@ -98,29 +111,4 @@ func within[V any](t *hegel.T, kind uint64, build func(*draw.Stream) V) V {
 	v := build(s)
 	s.Close(false)
 	return v
-}
-
-// Sample returns n values of g, to see what it makes outside a test. The first is its
-// simplest. Give [hegel.Seed] for the same values each time.
-func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) {
-	var values []V
-	// The context ends a search that HEGEL_DURATION would prolong.
-	ctx, enough := context.WithCancel(context.Background())
-	defer enough()
-	if g == nil {
-		g = invalid[V]("Sample was given a nil generator")
-	}
-	cases := n
-	if n == 1 {
-		cases = 2 // in a run of one case, the engine skips the simplest
-	}
-	err := hegel.Run(func(t *hegel.T) {
-		if values = append(values, g.Draw(t)); len(values) >= n {
-			enough()
-		}
-	}, append(slices.Clip(options), hegel.Cases(cases), hegel.Workers(1), hegel.Context(ctx))...)
-	if ctx.Err() != nil {
-		return values, nil
-	}
-	return values, err
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/purehegel/purehegel/hegel/ffi"
 	"github.com/purehegel/purehegel/internal/cache"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/stack"
 )
 
 // A GrammarGen generates the strings of a grammar.
 type GrammarGen struct {
 	spec grammarSpec
+	site *stack.Frame // to blame if the engine, once it is loaded, turns down spec
 	bad  *draw.Misuse
 }
 
@@ -24,14 +26,14 @@ type grammarSpec struct {
 
 // Grammar generates strings from a grammar in the syntax of the Lark parser, starting at
 // the rule "start". It may import Lark's own files, such as common. The simplest is a
-// short string.
+// short string. The text may have CRLF line ends and a byte-order mark.
 func Grammar(lark string) GrammarGen {
-	return GrammarGen{spec: grammarSpec{text: lark, start: "start"}}
+	return GrammarGen{spec: grammarSpec{text: lark, start: "start"}, site: stack.Locate().Line}
 }
 
 // Start names the rule to start at.
 func (g GrammarGen) Start(rule string) GrammarGen {
-	g.spec.start = rule
+	g.spec.start, g.site = rule, stack.Locate().Line
 	return g
 }
 
@@ -56,7 +58,7 @@ func (g GrammarGen) draw(t *hegel.T) string {
 		return draw.Share(spec.compile, (*ffi.Context).GrammarFree)
 	})
 	if err != nil {
-		s.Misusef("this Grammar cannot be used: %v", err)
+		s.Misuse(&draw.Misuse{Site: g.site, Message: "this Grammar cannot be used: " + err.Error()})
 	}
 	return s.Sentence(grammar)
 }

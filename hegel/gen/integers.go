@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"math/big"
 	"reflect"
 	"time"
@@ -21,7 +22,7 @@ type IntGen[V Integer] struct {
 }
 
 // Int generates any value of V. Its bounds, 0, ±1, powers of two and values at or next to
-// earlier draws all turn up. The simplest is nearest 0.
+// earlier draws all turn up. The simplest is the one nearest 0.
 func Int[V Integer]() IntGen[V] {
 	if !signed[V]() {
 		return IntGen[V]{hi: ^V(0)}
@@ -82,8 +83,8 @@ func (boolGen) isSingle() bool           { return true }
 
 // A BigIntGen generates integers of any size.
 type BigIntGen struct {
-	lo, hi *big.Int // nil for none
-	bad    *draw.Misuse
+	lo, hi        *big.Int // nil for none
+	bad, nilBound *draw.Misuse
 }
 
 // BigInt generates integers of up to 256 bits, or that far beyond a lone bound. Values on
@@ -98,7 +99,7 @@ func (g BigIntGen) Max(hi *big.Int) BigIntGen { return g.with(&g.hi, hi) }
 
 func (g *BigIntGen) with(bound **big.Int, n *big.Int) BigIntGen {
 	if n == nil {
-		g.bad = draw.Misusef("a bound of BigInt is nil: leave the call out for no bound")
+		g.nilBound = draw.Misusef("a bound of BigInt is nil: leave the call out for no bound")
 		return *g
 	}
 	if *bound, g.bad = new(big.Int).Set(n), nil; g.lo != nil && g.hi != nil && g.lo.Cmp(g.hi) > 0 {
@@ -112,7 +113,7 @@ func (g BigIntGen) Draw(t *hegel.T) *big.Int { return drawn(t, g) }
 
 func (g BigIntGen) draw(t *hegel.T) *big.Int {
 	s := draw.Of(t)
-	s.Misuse(g.bad)
+	s.Misuse(cmp.Or(g.nilBound, g.bad))
 	lo, hi := g.lo, g.hi
 	if lo == nil {
 		if lo = new(big.Int).Lsh(big.NewInt(-1), 256); hi != nil && hi.Sign() < 0 {

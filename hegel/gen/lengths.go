@@ -9,6 +9,7 @@ import (
 type lengths struct {
 	lo, hi int
 	bad    *draw.Misuse
+	vast   *draw.Misuse // bad for a collection, unless the engine's limit is lifted
 }
 
 var anyLength = lengths{hi: steer.Unstated}
@@ -23,6 +24,9 @@ func between(lo, hi int) lengths {
 	case lo > draw.MaxTextLen:
 		l.bad = draw.Misusef("MinLen(%d) is past the limit, which is %d for strings and bytes and, "+
 			"as each element is a draw, %d for collections: lower it", lo, draw.MaxTextLen, draw.MaxChoices)
+	case lo >= draw.MaxChoices:
+		l.vast = draw.Misusef("MinLen(%d) is past the engine's limit of %d draws in a case: "+
+			"lower it, or use hegel.UnboundedChoices(true)", lo, draw.MaxChoices)
 	}
 	return l
 }
@@ -38,8 +42,7 @@ func (l lengths) sequence(s *draw.Stream, label uint64, single bool) draw.Sequen
 
 // ready unwinds unless a collection can have these lengths.
 func (l lengths) ready(s *draw.Stream) {
-	if s.Misuse(l.bad); l.lo >= draw.MaxChoices && !s.Case().Unbounded {
-		s.Misusef("MinLen(%d) is past the engine's limit of %d draws in a case: "+
-			"lower it, or use hegel.UnboundedChoices(true)", l.lo, draw.MaxChoices)
+	if s.Misuse(l.bad); l.vast != nil && !s.Case().Unbounded {
+		s.Misuse(l.vast)
 	}
 }

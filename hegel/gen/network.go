@@ -9,7 +9,7 @@ import (
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
-// A NetGen generates values that hold an IP address.
+// A NetGen generates values that hold an IP address: see [Addr], [AddrPort] and [Prefix].
 type NetGen[V any] struct {
 	version int // 0 for either
 	finish  func(*draw.Stream, netip.Addr) V

@@ -66,10 +66,11 @@ type DomainGen struct {
 }
 
 // Domain generates domain names of up to 253 characters, in mixed case, with real
-// top-level domains. The simplest is "a.COM".
+// top-level domains. The simplest is "a.AC".
 func Domain() DomainGen { return DomainGen{maxLen: 253} }
 
-// MaxLen sets the greatest length, from 4 to 255.
+// MaxLen sets the greatest length, from 4 to 255. Under a short one, some names are a
+// top-level domain alone.
 func (DomainGen) MaxLen(n int) DomainGen {
 	if n < 4 || n > 255 {
 		return DomainGen{bad: draw.Misusef("MaxLen(%d) of a domain name must be from 4 to 255", n)}
@@ -93,7 +94,7 @@ func (g DomainGen) draw(t *hegel.T) string {
 }
 
 // Email generates addresses that [net/mail] accepts, of up to 254 characters, with every
-// symbol that RFC 5322 allows unquoted. The simplest is "0@a.COM".
+// symbol that RFC 5322 allows unquoted. The simplest is "0@a.AC".
 func Email() Generator[string] {
 	// The engine's own generator rejects the whole case on one draw in six.
 	const atom = "[0-9A-Za-z!#$%&'*+/=?^_`{|}~-]{1,20}"
@@ -108,5 +109,5 @@ func Email() Generator[string] {
 var urls = sync.OnceValue(func() Generator[string] { return engineStrings("URLs", (*ffi.Context).StringGeneratorURL) })
 
 // URL generates HTTP and HTTPS URLs that [net/url] accepts, with ports, escapes and
-// fragments. The simplest is "http://a.COM/".
+// fragments. The simplest is "http://a.AC/".
 func URL() Generator[string] { return urls() }

@@ -46,7 +46,7 @@ func (g DeferredGen[V]) draw(t *hegel.T) V {
 		if s.Misuse(g.bad); s.Descend(1) > g.depth {
 			s.Reject("a generator that went deeper than its MaxDepth")
 		}
-		v := nonNil("Deferred", g.generator()).draw(t)
+		v := returned("Deferred", g.generator()).draw(t)
 		s.Descend(-1)
 		return v
 	})
@@ -94,7 +94,7 @@ func (g RecursiveGen[V]) draw(t *hegel.T) (v V) {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
 	n := &node[V]{leaf: g.leaf, maxDepth: g.depth, maxLeaves: g.leaves}
-	n.branch = nonNil("Recursive", g.extend(n))
+	n.branch = returned("Recursive", g.extend(n))
 	// A branch decides its own number of children, so a tree can still outgrow its limit.
 	// Each new try is shallower.
 	for n.spine, n.breadth = s.Stretch(0, g.depth), s.Stretch(0, g.leaves/2); n.maxDepth > 0; n.maxDepth /= 4 {
@@ -140,8 +140,9 @@ func (n *node[V]) draw(t *hegel.T) V {
 func (n *node[V]) isBranch(s *draw.Stream) bool {
 	p := max(0.3, 2/(2.5+float64(n.depth)))
 	switch {
-	// The branches above this node have children yet to come, which need room too.
-	case n.depth >= n.maxDepth || n.leaves+n.depth >= n.maxLeaves*3/4 || n.branches >= n.maxLeaves+n.maxDepth:
+	// The branches above this node may have children yet to come, which need room too. The
+	// path to the first leaf is let off, or the leaves would limit the depth of a mere chain.
+	case n.depth >= n.maxDepth || n.leaves > 0 && n.leaves+n.depth >= n.maxLeaves*3/4 || n.branches >= n.maxLeaves+n.maxDepth:
 		return s.More(p, false, true)
 	case n.leaves == 0 && n.branches < n.spine, n.branches < n.breadth && 1<<min(n.depth, 30) < 2*n.breadth:
 		return s.More(p, true, true)

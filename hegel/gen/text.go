@@ -6,6 +6,8 @@ import (
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/gosrc"
+	"github.com/purehegel/purehegel/internal/journal"
 )
 
 // A StringGen generates strings. Alphabet, Categories and In each add to the characters
@@ -128,7 +130,15 @@ func (g RuneGen) ExceptIn(tables ...*unicode.RangeTable) RuneGen {
 }
 
 // Draw returns a value for the case t.
-func (g RuneGen) Draw(t *hegel.T) rune { return drawnLeaf(t, g) }
+func (g RuneGen) Draw(t *hegel.T) rune {
+	if s := draw.Of(t); s.Case().Capture {
+		return draw.Value(s, &asCharacter, func() rune { return g.draw(t) })
+	}
+	return drawnLeaf(t, g)
+}
+
+// asCharacter tells a report what the type cannot, since a rune is an int32.
+var asCharacter = draw.Look[rune]{Show: func(r rune) *journal.Shown { return &journal.Shown{Source: gosrc.OfRune(r)} }}
 
 func (g RuneGen) draw(t *hegel.T) rune { return picked(t, g) }
 func (g RuneGen) ready(s *draw.Stream) { s.Misuse(g.letters.bad) }

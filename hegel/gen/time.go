@@ -20,7 +20,8 @@ type TimeGen struct {
 }
 
 // Time generates instants in UTC, to the nanosecond, in the years 1 to 9999 unless a bound
-// lies beyond. The simplest is nearest the start of 1 January 2000.
+// lies beyond. The simplest is the start of 1 January 2000, or else the earliest allowed
+// instant of the nearest allowed day.
 func Time() TimeGen { return TimeGen{} }
 
 // Date is [Time] for midnights in UTC. 29 February and the ends of years turn up.
@@ -39,7 +40,8 @@ func (g TimeGen) Max(hi time.Time) TimeGen {
 }
 
 // In puts each instant in a zone from zones, such as [Zone] or Just(time.Local). For
-// [Time], about one in three is then at or near a change of that zone's clocks.
+// [Time], a third to a half are then at or near a change of that zone's clocks. A [Date]
+// is still midnight in UTC, not in its zone.
 func (g TimeGen) In(zones Generator[*time.Location]) TimeGen {
 	g.zones = nonNil("In", zones)
 	return g
@@ -183,7 +185,8 @@ func sinceMidnight(v ffi.Time) time.Duration {
 // A TimeOfDayGen generates times of day.
 type TimeOfDayGen struct{ bounds IntGen[time.Duration] }
 
-// TimeOfDay generates times since midnight, of less than 24 hours. The simplest is the earliest.
+// TimeOfDay generates times since midnight, of less than 24 hours. The simplest is the
+// earliest.
 func TimeOfDay() TimeOfDayGen { return TimeOfDayGen{Range(0, day-1)} }
 
 // Min sets the earliest time.

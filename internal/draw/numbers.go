@@ -121,10 +121,13 @@ func (s *Stream) Big(lo, hi *big.Int) *big.Int {
 	}
 	count := new(big.Int).Sub(hi, lo)
 	count.Add(count, big.NewInt(1))
-	// Any bytes stand for a number in range, counting from 0 if that is in it.
+	// Any bytes stand for a number in range, counting from the simplest.
 	wrap := func(data []byte) *big.Int {
 		n := new(big.Int).SetBytes(data)
-		if lo.Sign() < 0 && hi.Sign() >= 0 {
+		if hi.Sign() < 0 {
+			return n.Sub(hi, n.Mod(n, count))
+		}
+		if lo.Sign() < 0 {
 			n.Sub(n, lo)
 		}
 		return n.Add(n.Mod(n, count), lo)
@@ -176,9 +179,10 @@ func (l *Locked) Float(spec ffi.FloatSpec) float64 {
 	return s.tape.Float(spec.Width, spec.Min, spec.Max, AnyFloat(spec), func(v float64) bool { return Allows(spec, v) })
 }
 
-// AnyFloat returns a float that spec allows, or NaN if it allows no number.
+// AnyFloat returns a float near 0 that spec allows, or NaN if it allows no number.
 func AnyFloat(spec ffi.FloatSpec) float64 {
-	for _, v := range [...]float64{0, math.Copysign(0, -1), spec.Smallest, -spec.Smallest, spec.Min, spec.Max} {
+	nearest := min(max(0, spec.Min), spec.Max)
+	for _, v := range [...]float64{0, math.Copysign(0, -1), nearest, spec.Smallest, -spec.Smallest, spec.Min, spec.Max} {
 		if !math.IsNaN(v) && Allows(spec, v) && (spec.Width == 64 || v == float64(float32(v))) {
 			return v
 		}

@@ -10,6 +10,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
+	"unicode/utf8"
 )
 
 // Opaque marks the method by which a value chooses its own text:
@@ -42,6 +44,14 @@ func Of(v any, pkgPath string) Value {
 		imports:    slices.Sorted(maps.Keys(s.imports)),
 		localTypes: slices.Sorted(maps.Keys(s.localTypes)),
 	}
+}
+
+// OfRune is [Of] for an int32 that is known to be a character.
+func OfRune(r rune) Value {
+	if !utf8.ValidRune(r) {
+		return Of(r, "")
+	}
+	return Value{root: *text(strconv.QuoteRune(r)), exact: true}
 }
 
 // Exact reports whether Line compiles in the package and equals the original.

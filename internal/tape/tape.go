@@ -100,7 +100,7 @@ func (t *Tape) Forced(value bool) bool {
 
 // Float returns the first reading of the next bytes that allows accepts: as they
 // stand, as a share of the way from lo to hi, or as a distance from one of those.
-// It must accept last.
+// It must accept last, which is also what zeros read as.
 func (t *Tape) Float(width uint32, lo, hi, last float64, allows func(float64) bool) float64 {
 	t.spent += drawCost
 	word := t.word(int(width / 8))
@@ -113,7 +113,7 @@ func (t *Tape) Float(width uint32, lo, hi, last float64, allows func(float64) bo
 		if width == 32 {
 			v = float64(float32(v))
 		}
-		if allows(v) {
+		if word != 0 && allows(v) {
 			last = v
 			break
 		}
@@ -167,6 +167,8 @@ func (t *Tape) Text(set *alphabet.Set, lo, hi int) string {
 		r, size := utf8.DecodeRune(t.data)
 		if (r != utf8.RuneError || size > 1) && set.Has(r) {
 			t.data = t.data[size:]
+		} else if size == 0 && t.noise == nil && set.Has('0') {
+			r = '0' // the engine's simplest
 		} else {
 			r = set.At(int(t.word(1)) % set.Len())
 		}

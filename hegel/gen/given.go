@@ -7,10 +7,14 @@ import (
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
-// Just generates v, and nothing else.
-func Just[V any](v V) Generator[V] {
-	return function[V](func(t *hegel.T) V { return draw.Existing(draw.Of(t), v) })
-}
+// Just generates v, and nothing else. A slice, map or pointer is shared by every case, so
+// the property must not change what it refers to.
+func Just[V any](v V) Generator[V] { return constant[V]{v} }
+
+type constant[V any] struct{ value V }
+
+func (g constant[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g constant[V]) draw(t *hegel.T) V { return draw.Existing(draw.Of(t), g.value) }
 
 type sampled[V any] []V
 

@@ -1,0 +1,152 @@
+package gen_test
+
+import (
+	"errors"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+)
+
+func TestMapAndNamedMakeNoChoicesOfTheirOwn(t *testing.T) {
+	ints := gen.Int[int]()
+	// The token holds every choice that the engine saw.
+	token := func(g gen.Generator[int]) string {
+		return failure(t, func(t *hegel.T) {
+			if len(gen.SliceOf(g).Draw(t)) > 4 {
+				t.FailNow()
+			}
+		}, hegel.Name("choices"), hegel.Phases(hegel.PhaseGenerate)).Token
+	}
+	for _, g := range []gen.Generator[int]{gen.Map(ints, itself), gen.Map(gen.Named("n", ints), itself)} {
+		if !slices.Equal(sample(t, g, 200), sample(t, ints, 200)) || token(g) != token(ints) ||
+			describe(sample(t, gen.SliceOf(g), 200)) != describe(sample(t, gen.SliceOf(ints), 200)) {
+			t.Error("the same seed gave other draws")
+		}
+	}
+}
+
+func TestCustomNeedNotDraw(t *testing.T) {
+	g := gen.Custom(func(*hegel.T) int { return 7 })
+	if got := sample(t, g, 20); !slices.Equal(got, slices.Repeat([]int{7}, 20)) {
+		t.Errorf("got %v", got)
+	}
+	shrinksTo(gen.SliceOf(g), longerThan[int](1), []int{7, 7})(t)
+}
+
+func TestChoicesAreCopied(t *testing.T) {
+	generators, choices := []gen.Generator[int]{gen.Just(1)}, []gen.Choice[int]{gen.Weight(1, gen.Just(1))}
+	g := gen.OneOf(gen.OneOf(generators...), gen.Weighted(choices...))
+	clear(generators)
+	clear(choices)
+	if got := sample(t, g, 20); slices.Min(got) != 1 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestWhatCannotBeMetRejectsTheCaseAndSaysWhy(t *testing.T) {
+	for want, g := range map[string]gen.Generator[[]int]{
+		"Filter":   gen.Filter(gen.Just([]int{}), longerThan[int](0)),
+		"distinct": gen.Unique(gen.Range(1, 2)).MinLen(3),
+	} {
+		if _, err := gen.Sample(g, 5, hegel.Seed(1)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q in it", err, want)
+		}
+	}
+}
+
+func TestSample(t *testing.T) {
+	if got := sample(t, gen.Range(5, 900), 1); got[0] != 5 {
+		t.Errorf("got %v, want the simplest", got)
+	}
+	for _, n := range []int{0, -1} {
+		if _, err := gen.Sample(gen.Bool(), n); err == nil || !strings.Contains(err.Error(), "Sample was asked for "+strconv.Itoa(n)) {
+			t.Errorf("got %v", err)
+		}
+	}
+	if _, err := gen.Sample[int](nil, 1); err == nil || !strings.Contains(err.Error(), "nil generator") {
+		t.Errorf("got %v", err)
+	}
+	// The values that are made while this shrinks must not pass for a sample.
+	values, err := gen.Sample(gen.Map(gen.Range(0, 999), func(n int) int { return []int{0, 1}[n] }), 4, hegel.Seed(1))
+	if _, failed := errors.AsType[*hegel.Failure](err); !failed || values != nil {
+		t.Errorf("got %v and %v from a generator that panics", values, err)
+	}
+	t.Setenv("HEGEL_DURATION", "1m")
+	sample(t, gen.Bool(), 3)
+}
+
+func TestGeneratorsAreSafeToShare(t *testing.T) {
+	g := gen.For[record](gen.Field("Name", gen.OneOf(gen.Regexp(`shared\d`), gen.Grammar(sums).MaxLen(9), gen.String().Alphabet("shared"))))
+	var got [4]string
+	var running sync.WaitGroup
+	for i := range got {
+		running.Go(func() {
+			values, err := gen.Sample(g, 20, hegel.Seed(1))
+			if got[i] = describe(values); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if running.Wait(); len(slices.Compact(got[:])) != 1 {
+		t.Error("one seed gave different values on different goroutines")
+	}
+}
+
+func TestReportedSourcePlaysBackItsNumbers(t *testing.T) {
+	var used []uint64
+	property := func(t *hegel.T) {
+		random := gen.Rand().Draw(t)
+		if a, b := random.Uint64(), random.Uint64(); a >= 1<<62 && b >= 1<<63 {
+			used = []uint64{a, b}
+			t.FailNow()
+		}
+	}
+	const want = "rand.New(&gen.Playback{Numbers: []uint64{4611686018427387904, 9223372036854775808}})"
+	if got := failure(t, property).Draws[0].Source; got != want {
+		t.Errorf("got %s", got)
+	}
+	used = nil
+	playback := &gen.Playback{Numbers: []uint64{1 << 62, 1 << 63}}
+	if failure(t, property, hegel.Example(rand.New(playback)), hegel.Phases(hegel.PhaseExplicit)); !slices.Equal(used, []uint64{1 << 62, 1 << 63}) {
+		t.Errorf("the example gave %d", used)
+	}
+	if a, b := playback.Uint64(), playback.Uint64(); a == b {
+		t.Errorf("past its numbers it repeats %d", a)
+	}
+}
+
+func TestSimplestSourceDoesNotHangCodeThatDrawsUntilLucky(t *testing.T) {
+	lucky := gen.Map(gen.Rand(), func(random *rand.Rand) (tries int) {
+		for random.IntN(10) != 7 {
+			tries++
+		}
+		return tries
+	})
+	if got := sample(t, lucky, 1); got[0] < 1000 {
+		t.Errorf("the simplest source gave something else than 0 after %d tries", got[0])
+	}
+}
+
+func TestDrawsPastTheEndOfAnExampleAreSimplest(t *testing.T) {
+	f := failure(t, func(t *hegel.T) {
+		gen.Rune().Draw(t)
+		gen.String().MinLen(2).Draw(t)
+		gen.Float[float64]().Max(-3).Draw(t)
+		gen.BigInt().Max(big.NewInt(-3)).Draw(t)
+		t.FailNow()
+	}, hegel.Example(-1, hegel.AndMore), hegel.Phases(hegel.PhaseExplicit))
+	var got []string
+	for _, d := range f.Draws {
+		got = append(got, d.Source)
+	}
+	if want := []string{"int32(-1)", `"00"`, "-3.0", "big.NewInt(-3)"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

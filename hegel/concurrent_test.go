@@ -96,7 +96,7 @@ func TestConcurrentFailureReplaysWhateverTheSchedule(t *testing.T) {
 			if found.Caveat != "" {
 				t.Errorf("a failure by %s was taken for flaky: %v", name, found)
 			}
-			machineFails(t, property, hegel.Replay(found.Token), machineExplicit)
+			hegel.Equal(t, machineFails(t, property, hegel.Replay(found.Token), machineExplicit).Line, found.Line)
 		}
 	}
 }

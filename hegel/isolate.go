@@ -83,6 +83,7 @@ func (x *execution) failBlocked(origin, message string) {
 		}
 		verdict.Message += fmt.Sprintf("\n%s: %s", g.Line, g.State)
 	}
+	x.StopRetrying()
 	x.FailFromOutside(verdict)
 }
 

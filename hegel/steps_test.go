@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
@@ -308,6 +309,14 @@ func TestStepsSurviveARuleThatRecoversItsRejection(t *testing.T) {
 	})
 }
 
+func TestStepsThatHangAsTheyAreRejectedTimeOut(t *testing.T) {
+	failure := machineFails(t, machineOf(hegel.MaxSteps(1), hegel.Rule("r", func(t *hegel.T) {
+		defer func() { <-t.Context().Done() }()
+		t.Assume(false)
+	})), hegel.CaseTimeout(100*time.Millisecond), hegel.Phases(hegel.PhaseGenerate))
+	machineHas(t, failure.Message, "still running after")
+}
+
 func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
 	for name, c := range map[string]struct {
 		keep     string
@@ -504,6 +513,7 @@ func TestStepsRefuseAWrongMachine(t *testing.T) {
 func TestStepsTakeAnyTextForAName(t *testing.T) {
 	for _, name := range []string{"", "\xff", "a\x00b", `"), panic("`} {
 		property := machineOf(hegel.Rule("\xfe", machineIdle), hegel.Rule(name, func(t *hegel.T) { t.Fail() }))
-		machineFails(t, property, machineKept(t, machineFails(t, property).Error()), machineExplicit)
+		kept := machineKept(t, machineFails(t, property).Error())
+		machineHas(t, machineFails(t, property, kept, machineExplicit).Error(), "the Example at")
 	}
 }

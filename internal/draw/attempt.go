@@ -57,6 +57,16 @@ func (s *Stream) Step(rule string, body func()) bool {
 	return s.attempt(&rule, body)
 }
 
+// StopRetrying gives up on an attempt that was rejected but is stuck in a deferred call.
+// Until then the root stream ignores failures, taking them for part of the unwinding.
+func (c *Case) StopRetrying() {
+	c.Root.mu.Lock()
+	defer c.Root.mu.Unlock()
+	if c.Root.halt == retrying {
+		c.Root.halt = stopped
+	}
+}
+
 func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 	s.lock()
 	s.attempts++

@@ -74,7 +74,12 @@ func (w *worker) runReplay(p replay) {
 	b := &batch{source: replayed, replay: &p, phases: ffi.PhaseGenerate, echo: w.suspect}
 	if p.Blob == "" {
 		b.source, b.seed, b.cases = revisited, p.Seed, p.Cases
-		b.phases = ffi.PhaseGenerate | ffi.PhaseTarget | ffi.PhaseShrink
+		if !p.NoTarget {
+			b.phases |= ffi.PhaseTarget
+		}
+		if !p.NoShrink {
+			b.phases |= ffi.PhaseShrink
+		}
 	}
 	if !w.run(b) || p.Blob == "" || r.failed() || r.skipped() {
 		return

@@ -100,8 +100,10 @@ func (r *run) describe(b *batch, found *finding, bug ffi.Bug) *Failure {
 	t := token.Token{Test: r.testHash(), Property: token.Hash(r.key), Portable: b.portable()}
 	search := ""
 	if b.source <= revisited {
-		t.Seed, t.Cases = b.seed, b.cases
-		search = t.String()
+		search = token.Token{
+			Test: t.Test, Property: t.Property, Seed: b.seed, Cases: b.cases,
+			NoTarget: b.phases&ffi.PhaseTarget == 0, NoShrink: b.phases&ffi.PhaseShrink == 0 || b.abandoned,
+		}.String()
 	}
 	switch {
 	case b.blob() != "":
@@ -136,7 +138,7 @@ func (r *run) addTokenLines(f *Failure, origin, search string, worthKeeping bool
 		f.keep = "hegel.Replay(" + strconv.Quote(word) + ")" + note
 	}
 	if f.rerun = r.rerunLine(word); note != "" && search != "" {
-		f.rerun += "\nor, without that file, search and shrink again:\n" + r.rerunLine(search)
+		f.rerun += "\nor, without that file, repeat the search:\n" + r.rerunLine(search)
 	}
 }
 
@@ -168,9 +170,13 @@ func (b *batch) headline(found *finding, bug ffi.Bug) string {
 	case revisited:
 		what = "failed when an earlier search was repeated"
 	case generated:
-		what = fmt.Sprint("failed on case ", b.failedOn)
+		if what = fmt.Sprint("failed on case ", b.failedOn); found.order > 0 {
+			what = fmt.Sprint("failed after case ", b.failedOn) // cases are not counted once one fails
+		}
 	}
 	switch {
+	case b.abandoned:
+		return what + "; shrinking ran out of time, so this is the input as it was found:"
 	case !found.captured:
 		return what + "; it could not be repeated, so these are its draws as the case left them:"
 	case found.Origin == raceOrigin:

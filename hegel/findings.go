@@ -83,6 +83,7 @@ func (w *worker) report(b *batch, outcome ffi.Outcome) {
 	if b.findings[raceOrigin] != nil && !slices.ContainsFunc(bugs, func(bug ffi.Bug) bool { return bug.Origin == raceOrigin }) {
 		bugs = append(bugs, ffi.Bug{Origin: raceOrigin})
 	}
+	slices.SortFunc(bugs, func(x, y ffi.Bug) int { return cmp.Compare(b.findings[x.Origin].order, b.findings[y.Origin].order) })
 	for i, bug := range bugs {
 		f := r.describe(b, b.findings[bug.Origin], bug)
 		if len(bugs) > 1 {
@@ -140,7 +141,7 @@ func (r *run) tooManyRejected() error {
 	}
 	return fmt.Errorf("%s: %d of %s were rejected%s.\n"+
 		"Generate input that meets the condition, with bounds, gen.Map or gen.Custom, instead of rejecting what does not.\n"+
-		"If it is only rare, hegel.SuppressHealthChecks(hegel.FilterTooMuch) keeps trying",
+		"If it is only rare, hegel.SuppressHealthChecks(hegel.FilterTooMuch) keeps trying, down to 1 case in 100",
 		verdict, rejected, plural(rejected+t.Valid+t.Overrun, "case"), cause)
 }
 

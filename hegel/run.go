@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -266,7 +265,7 @@ func (r *run) late(at stack.Spot, what string) {
 		// If the test is over too, package testing fails the binary and panics.
 		defer func() {
 			if recover() != nil {
-				fmt.Fprintf(os.Stderr, "%s: %v\n", r.tb.Name(), err)
+				r.printNow(err.Error())
 			}
 		}()
 		r.tb.Fail()

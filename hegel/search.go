@@ -96,6 +96,10 @@ func (w *worker) search(index, cases int, until time.Duration) {
 		if !w.run(b) {
 			return
 		}
-		cases, size = cases-b.cases, min(2*size, maxBatch)
+		// The engine passes a run early once nearly every case is rejected.
+		if b.passed == 0 {
+			r.fail(r.tooManyRejected())
+		}
+		cases, size = cases-min(b.passed, b.cases), min(2*size, maxBatch)
 	}
 }

@@ -84,8 +84,6 @@ func explainSettings(err error) error {
 	path := configFile()
 	if contents, _ := os.ReadFile(path); strings.HasPrefix(string(contents), "\xff\xfe") || strings.HasPrefix(string(contents), "\xfe\xff") {
 		return fmt.Errorf("%s is UTF-16, which the engine cannot read: save it as UTF-8 (%w)", path, err)
-	} else if strings.HasPrefix(string(contents), "\uFEFF") && strings.Contains(err.Error(), filepath.Base(path)) {
-		return fmt.Errorf("%s starts with a byte-order mark, which the engine cannot read: save it as UTF-8 without one (%w)", path, err)
 	}
 	return fmt.Errorf("the settings are wrong: %w", err)
 }

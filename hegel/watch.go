@@ -28,7 +28,11 @@ var processStart = time.Now()
 func (r *run) startClock() {
 	c := &r.clock
 	c.start = time.Now()
-	c.deadline, c.virtual = r.deadline()
+	// Only a bubble's time has no monotonic reading.
+	if c.virtual = c.start == c.start.Round(0); c.virtual { //nolint:staticcheck // Equal would ignore that reading
+		return
+	}
+	c.deadline = r.deadline()
 	left := c.deadline.Sub(c.start)
 	if left <= 0 {
 		c.deadline = time.Time{}
@@ -40,14 +44,22 @@ func (r *run) startClock() {
 	}
 }
 
-func (r *run) deadline() (deadline time.Time, virtual bool) {
+// patience is how long to wait for an engine that is slow to shrink, or to stop shrinking.
+func (c *clock) patience() time.Duration {
+	const longest = 4 * time.Second
+	if c.alarm.IsZero() {
+		return longest
+	}
+	return min(longest, max(time.Until(c.alarm), alarmEvery))
+}
+
+func (r *run) deadline() (deadline time.Time) {
 	if t, ok := r.tb.(interface{ Deadline() (time.Time, bool) }); ok {
-		defer func() { virtual = recover() != nil }() // as it does in a bubble
 		deadline, _ = t.Deadline()
 	} else if timeout, _ := testFlag("timeout").(time.Duration); timeout > 0 && r.tb != nil && testFlag("bench") == "" {
 		deadline = processStart.Add(timeout)
 	}
-	return deadline, false
+	return deadline
 }
 
 // testFlag returns the value of one of go test's flags, or nil outside a test.
@@ -133,8 +145,7 @@ func (r *run) logProgress(elapsed time.Duration) {
 	}
 }
 
-// printBlocked prints each case that is where it was at the last call. The test's log would
-// be lost with the binary, so this goes straight to standard error. It reports whether
+// printBlocked prints each case that is where it was at the last call. It reports whether
 // the run is still on.
 func (r *run) printBlocked() bool {
 	r.mu.Lock()
@@ -157,8 +168,12 @@ func (r *run) printBlocked() bool {
 		if first := w.firstFailure.Load(); first != nil {
 			text += "\nIt came up while shrinking this failure:\n" + report.Story(first.Entries, r.host.Package)
 		}
-		text += "\nUse hegel.CaseTimeout to have a blocked case shrunk and reported."
-		fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.tb.Name(), r.site, indented(text))
+		r.printNow(text + "\nUse hegel.CaseTimeout to have a blocked case shrunk and reported.")
 	}
 	return !over
+}
+
+// printNow bypasses the test's log, which would be lost with the binary.
+func (r *run) printNow(text string) {
+	fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.tb.Name(), r.site, indented(text))
 }

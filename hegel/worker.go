@@ -15,10 +15,8 @@ import (
 
 // A worker runs batches, one after another, on one goroutine.
 type worker struct {
+	*line
 	r       *run
-	ctx     *ffi.Context
-	output  ffi.Output
-	logged  []string // by the engine, during the current call
 	marker  *database.Marker
 	suspect span // what to echo of the explicit and saved cases
 	batches int
@@ -31,8 +29,7 @@ type worker struct {
 }
 
 func (r *run) newWorker() *worker {
-	w := &worker{r: r, ctx: ffi.NewContext()}
-	w.output = ffi.NewOutput(func(line string) { w.logged = append(w.logged, line) })
+	w := &worker{r: r, line: newLine()}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.crew = append(r.crew, w)
@@ -40,8 +37,7 @@ func (r *run) newWorker() *worker {
 }
 
 func (w *worker) free() {
-	w.output.Free()
-	w.r.fail(w.ctx.Free())
+	w.r.fail(w.line.free())
 	w.marker.Remove()
 }
 
@@ -70,12 +66,15 @@ type batch struct {
 	echo     span
 
 	executions int
+	passed     int
 	failedOn   int64               // the number of the case that failed first
 	findings   map[string]*finding // by origin
 	known      string              // the origin of the latest
 	race       *finding
 	captured   bool          // whether the last execution was
 	cutShort   bool          // whether shrinking was stopped
+	giveUp     time.Duration // when to stop waiting for the engine to end such a shrink
+	abandoned  bool          // whether the engine was left before it gave its best case
 	lastPaced  time.Duration // since the run's start
 	paced      int
 	pacedTime  time.Duration
@@ -112,16 +111,27 @@ func (w *worker) run(b *batch) bool {
 		r.fail(b.explain(err))
 		return false
 	}
-	defer func() { r.fail(w.ctx.RunFree(handle)) }()
+	stuck := false
+	defer func() {
+		if !stuck {
+			r.fail(w.ctx.RunFree(handle))
+		}
+	}()
 	outcome := ffi.Outcome{}
 	defer func() { w.report(b, outcome) }() // however the loop ends, no failure is lost
 	for {
 		if b.source == generated && b.executions%markEvery == 0 {
 			w.marker.Write(database.Position{Seed: b.seed, Cases: b.cases, Done: b.executions})
 		}
-		tc, err := w.ctx.NextTestCase(handle)
-		for _, line := range w.logged {
-			r.say(line)
+		var tc ffi.TestCase
+		if b.slowest < heavy {
+			tc, err = w.ctx.NextTestCase(handle)
+		} else if tc, stuck, err = w.nextWithin(handle, r.clock.patience()); stuck {
+			w.line, b.abandoned = newLine(), true
+			return false
+		}
+		for _, text := range w.logged {
+			r.say(text)
 		}
 		w.logged = w.logged[:0]
 		if err == nil && tc == 0 {
@@ -163,9 +173,10 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 		confirming := b.captured
 		b.captured = setup.Capture
 		if w.pace(b, now); !setup.Capture && !confirming && b.draining() {
-			// There is no way to end a shrink but to turn down the rest of its candidates.
+			// The engine gives up its best case only once the rest of its candidates are turned down.
 			_ = w.ctx.Queue().MarkComplete(tc, ffi.StatusOverrun, "")
-			return true
+			b.abandoned = b.cutShort && now > b.giveUp
+			return !b.abandoned
 		}
 		setup.Quick = b.quick && !setup.Capture
 		r.shrinks.Add(1)
@@ -197,10 +208,13 @@ func (w *worker) pace(b *batch, now time.Duration) {
 	}
 	b.lastPaced = now
 	// This candidate and the final replay may each be as slow as any so far.
-	if w.r.cancelled() || !c.windDown.IsZero() && now+2*b.slowest > c.windDown.Sub(c.start) {
-		b.cutShort = true
+	if !b.cutShort && (w.r.cancelled() || !c.windDown.IsZero() && now+2*b.slowest > c.windDown.Sub(c.start)) {
+		b.cutShort, b.giveUp = true, now+c.patience()
 	}
 }
+
+// Only a shrink with executions this slow can have a value big enough to hold up the engine.
+const heavy = time.Millisecond
 
 // draining reports whether the shrinker's candidates are to go unrun.
 func (b *batch) draining() bool { return b.cutShort || b.race != nil && len(b.findings) == 1 }
@@ -228,6 +242,7 @@ func (w *worker) account(b *batch, x *execution, result *draw.Result) (status ff
 	case draw.Overrun:
 		return ffi.StatusOverrun, true
 	default:
+		b.passed++
 		return ffi.StatusValid, true
 	}
 }

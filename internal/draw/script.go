@@ -122,8 +122,11 @@ func convertNumber(src, dst reflect.Value) (reflect.Value, bool) {
 		return src, false
 	case src.CanFloat():
 		f := src.Float()
-		if f != math.Trunc(f) || math.Abs(f) >= 1<<63 {
+		if f != math.Trunc(f) || f < -1<<63 || f >= 1<<64 {
 			return src, false
+		}
+		if f >= 1<<63 {
+			return src.Convert(dst.Type()), dst.CanUint() && !dst.OverflowUint(uint64(f))
 		}
 		src = reflect.ValueOf(int64(f))
 	}

@@ -104,7 +104,7 @@ func (l layout) ownerOf(file, function string) owner {
 		l.std == "" && !strings.Contains(top, ".") && !strings.HasPrefix(file, l.mainModule+"/"):
 		return standard
 	case version != "" && '0' <= version[0] && version[0] <= '9',
-		vendored != "" && strings.HasPrefix(function, path.Dir(path.Dir(vendored))):
+		vendored != "" && !strings.HasPrefix(vendored, l.mainModule+"/") && strings.HasPrefix(function, path.Dir(path.Dir(vendored))):
 		return dependency
 	}
 	return user

@@ -37,6 +37,8 @@ const (
 	flagSearch = 1 << iota
 	flagOpen
 	flagPortable
+	flagNoTarget
+	flagNoShrink
 	knownFlags = 1<<iota - 1
 )
 
@@ -52,6 +54,8 @@ type Token struct {
 
 	Seed  uint64
 	Cases int
+	// The phases that the search went without.
+	NoTarget, NoShrink bool
 }
 
 // Hash gives the form in which a token holds a name.
@@ -63,14 +67,17 @@ func checksum(data []byte) []byte {
 	return little.AppendUint32(nil, crc32.ChecksumIEEE(data))[:checksumSize]
 }
 
+func (t *Token) flags() map[byte]*bool {
+	return map[byte]*bool{flagOpen: &t.Open, flagPortable: &t.Portable, flagNoTarget: &t.NoTarget, flagNoShrink: &t.NoShrink}
+}
+
 // String returns the token as a word that needs no quoting in a shell.
 func (t Token) String() string {
 	data := little.AppendUint32(little.AppendUint32([]byte{0}, t.Test), t.Property)
-	if t.Open {
-		data[0] |= flagOpen
-	}
-	if t.Portable {
-		data[0] |= flagPortable
+	for flag, field := range t.flags() {
+		if *field {
+			data[0] |= flag
+		}
 	}
 	if t.Blob == "" {
 		data[0] |= flagSearch
@@ -111,9 +118,9 @@ func Parse(text string) (Token, error) {
 		return Token{}, errGarbled
 	}
 	flags := data[0]
-	t := Token{
-		Test: little.Uint32(data[1:]), Property: little.Uint32(data[5:]),
-		Open: flags&flagOpen != 0, Portable: flags&flagPortable != 0,
+	t := Token{Test: little.Uint32(data[1:]), Property: little.Uint32(data[5:])}
+	for flag, field := range t.flags() {
+		*field = flags&flag != 0
 	}
 	count, size := binary.Uvarint(data[headerSize:end])
 	if size <= 0 || count > math.MaxInt32 || flags&^knownFlags != 0 {

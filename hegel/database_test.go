@@ -1,0 +1,128 @@
+package hegel_test
+
+import (
+	"bufio"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/internal/testenv"
+)
+
+// savedFiles lists the files below dir, apart from those for git.
+func savedFiles(t *testing.T, dir string) (files []string) {
+	t.Helper()
+	check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name() != ".gitignore" {
+			files = append(files, path)
+		}
+		return err
+	}))
+	return files
+}
+
+func TestSavedFailureRunsFirstUntilItIsFixed(t *testing.T) {
+	stored := []hegel.Option{hegel.Name("saved"), hegel.Database(t.TempDir())}
+	wantText(t, mustFail(t, failsAbove(41), stored...), "failed on case")
+	var drawn []int
+	f := mustFail(t, func(t *hegel.T) {
+		if drawn = append(drawn, thousand.Draw(t)); drawn[len(drawn)-1] > 41 {
+			t.Fail()
+		}
+	}, stored...)
+	wantText(t, f, "a saved failure still fails")
+	hegel.Equal(t, drawn[0], 42)
+	wantDraws(t, mustFail(t, failsAbove(41), hegel.Replay(f.Token)), 42)
+
+	var output strings.Builder
+	mustPass(t, func(t *hegel.T) {
+		thousand.Draw(t)
+		gen.String().Draw(t)
+	}, append(stored, hegel.Output(&output))...)
+	hegel.Equal(t, output.String(), "")
+	hegel.Equal(t, countCases(t, stored...), 100)
+}
+
+func TestEachPropertyKeepsItsOwnFailure(t *testing.T) {
+	reports, database := testenv.Build(t, "reports"), "HEGEL_DATABASE="+t.TempDir()
+	wantFailed(t, reports.Run(t, "TestSeveral", database, "HEGEL_SEED=1"))
+	output := wantFailed(t, reports.Run(t, "TestSeveral", database, "HEGEL_PHASES=reuse", "-test.count=2"))
+	hegel.Equal(t, strings.Count(output, "a saved failure still fails"), 8)
+	for _, input := range []string{"n := 11 ", "n := 111 ", "n := 21 ", "n := 121 "} {
+		hegel.Equal(t, strings.Count(output, input), 2)
+	}
+}
+
+func TestDatabaseKeyStaysTheSame(t *testing.T) {
+	// Users' saved failures are filed under these.
+	dir := t.TempDir()
+	for _, key := range []string{"", " 2"} {
+		wantText(t, recorded(t, failsAbove(41), hegel.Database(dir)), "failed on case")
+		key = "github.com/purehegel/purehegel/hegel TestDatabaseKeyStaysTheSame" + key
+		wantText(t, mustFail(t, failsAbove(41), hegel.Database(dir), hegel.Name(key)), "a saved failure")
+	}
+}
+
+func TestDefaultDatabaseIsIgnoredByGit(t *testing.T) {
+	t.Setenv("HEGEL_DATABASE", "")
+	t.Chdir(t.TempDir())
+	wantText(t, recorded(t, func(t *hegel.T) {
+		t.Chdir(t.TempDir())
+		failsAbove(41)(t)
+	}), "n := 42")
+	if len(savedFiles(t, filepath.Join(".hegel", "examples"))) == 0 {
+		t.Fatal("nothing was saved")
+	}
+	wantPassed(t, testenv.Collect(t, exec.Command("git", "init")))
+	hegel.Equal(t, wantPassed(t, testenv.Collect(t, exec.Command("git", "status", "--porcelain"))), "")
+}
+
+func TestUnwritableDatabaseChangesNoVerdict(t *testing.T) {
+	stored := []hegel.Option{hegel.Name("unwritable"), hegel.Database(filepath.Join(writeFile(t, t.TempDir(), "file", ""), "below"))}
+	wantDraws(t, mustFail(t, failsAbove(41), stored...), 42)
+	hegel.Equal(t, countCases(t, stored...), 100)
+}
+
+func TestDamagedDatabaseChangesNoVerdict(t *testing.T) {
+	dir := t.TempDir()
+	stored := []hegel.Option{hegel.Name("damaged"), hegel.Database(dir)}
+	for _, damage := range []string{"", "\xff\xff\xff\xff\xff", "\x02\x00\x00\x00\x03"} {
+		wantDraws(t, mustFail(t, failsAbove(41), stored...), 42)
+		for _, path := range savedFiles(t, dir) {
+			check(t, os.WriteFile(path, []byte(damage), 0o666))
+		}
+	}
+	mustPass(t, failsAbove(1000), stored...)
+}
+
+func TestKillDuringDatabaseWritesLosesNothing(t *testing.T) {
+	process, database := testenv.Build(t, "process"), "HEGEL_DATABASE="+t.TempDir()
+	for round := range 4 {
+		cmd := process.Command("-test.run=TestBusyDatabase")
+		cmd.Env = append(cmd.Env, database)
+		awaitLine(t, cmd, "limit 3")
+		time.Sleep(time.Duration(round) * 3 * time.Millisecond)
+		check(t, cmd.Process.Kill())
+		_ = cmd.Wait() // it was killed
+		wantPassed(t, process.Run(t, "TestBusyDatabase", database, "ONCE=1"), "limit 0: 1\nlimit 1: 2\nlimit 2: 3\nlimit 3: 4\n")
+	}
+}
+
+// awaitLine starts cmd, and returns once it has printed text.
+func awaitLine(t *testing.T, cmd *exec.Cmd, text string) {
+	t.Helper()
+	output, err := cmd.StdoutPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	for lines := bufio.NewScanner(output); !strings.Contains(lines.Text(), text); {
+		if !lines.Scan() {
+			t.Fatalf("it ended without printing %q: %v", text, cmd.Wait())
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package hegel_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/internal/testenv"
+)
+
+var (
+	digit    = gen.Range(0, 9)
+	thousand = gen.Range(0, 1000)
+)
+
+// seeded is hegel.Run with a fixed seed, which options may replace.
+func seeded(property func(*hegel.T), options ...hegel.Option) error {
+	return hegel.Run(property, append([]hegel.Option{hegel.Seed(1)}, options...)...)
+}
+
+func mustPass(t *testing.T, property func(*hegel.T), options ...hegel.Option) {
+	t.Helper()
+	if err := seeded(property, options...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// mustFail returns the property's only failure.
+func mustFail(t *testing.T, property func(*hegel.T), options ...hegel.Option) *hegel.Failure {
+	t.Helper()
+	return only[*hegel.Failure](t, seeded(property, options...))
+}
+
+func only[E error](t *testing.T, err error) E {
+	t.Helper()
+	typed, ok := errors.AsType[E](err)
+	if !ok || typed.Error() != err.Error() {
+		t.Fatalf("got %v\nwant one %T", err, typed)
+	}
+	return typed
+}
+
+// countCases returns how many times a passing property is run.
+func countCases(t *testing.T, options ...hegel.Option) (cases int) {
+	t.Helper()
+	mustPass(t, func(*hegel.T) { cases++ }, options...)
+	return cases
+}
+
+// failsAbove is a property whose smallest failing input is limit+1.
+func failsAbove(limit int) func(*hegel.T) {
+	return func(t *hegel.T) {
+		if n := thousand.Draw(t); n > limit {
+			t.Fatalf("%d is above the limit", n)
+		}
+	}
+}
+
+func wantDraws(t *testing.T, f *hegel.Failure, want ...any) {
+	t.Helper()
+	var got []any
+	for _, d := range f.Draws {
+		got = append(got, d.Value)
+	}
+	hegel.Equal(t, got, want)
+}
+
+// wantText checks that got, as printed, has each of the parts, in order.
+func wantText(t *testing.T, got any, parts ...string) {
+	t.Helper()
+	rest, found := fmt.Sprint(got), true
+	for _, part := range parts {
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%v", part, got)
+		}
+	}
+}
+
+func wantNoText(t *testing.T, got any, part string) {
+	t.Helper()
+	if strings.Contains(fmt.Sprint(got), part) {
+		t.Fatalf("%q should not be in:\n%v", part, got)
+	}
+}
+
+// wantFailed and wantPassed check a fixture's verdict and output, and return the output.
+func wantFailed(t *testing.T, r testenv.Result, parts ...string) string {
+	t.Helper()
+	if r.Passed {
+		t.Fatalf("it passed:\n%s", r.Output)
+	}
+	wantText(t, r.Output, parts...)
+	return r.Output
+}
+
+func wantPassed(t *testing.T, r testenv.Result, parts ...string) string {
+	t.Helper()
+	if !r.Passed {
+		t.Fatalf("it failed:\n%s", r.Output)
+	}
+	wantText(t, r.Output, parts...)
+	return r.Output
+}
+
+// lastMatch returns the first group of the last match of pattern.
+func lastMatch(t *testing.T, text, pattern string) string {
+	t.Helper()
+	all := regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1)
+	if all == nil {
+		t.Fatalf("%s does not match:\n%s", pattern, text)
+	}
+	return all[len(all)-1][1]
+}
+
+// replaySetting returns the last HEGEL_REPLAY of a report, as a fixture's setting.
+func replaySetting(t *testing.T, report string) string {
+	t.Helper()
+	return "HEGEL_REPLAY=" + lastMatch(t, report, `HEGEL_REPLAY='?([^' ]+)`)
+}
+
+func thisLine() int {
+	_, _, line, _ := runtime.Caller(1)
+	return line
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// writeFile makes a file in dir, and returns its path.
+func writeFile(t testing.TB, dir, name, contents string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	check(t, os.WriteFile(path, []byte(contents), 0o666))
+	return path
+}
+
+// withGo readies a command that calls the go tool in dir, which then runs tests as this one is run.
+func withGo(dir string, cmd *exec.Cmd) *exec.Cmd {
+	flags := "GOFLAGS=-vet=off " + strings.Join(testenv.BuildFlags(), " ")
+	if emulator := os.Getenv("PUREHEGEL_TEST_EXEC"); emulator != "" {
+		flags += " '-exec=" + emulator + "'"
+	}
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), flags)
+	return cmd
+}

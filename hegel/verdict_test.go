@@ -1,0 +1,223 @@
+package hegel_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/internal/testenv"
+)
+
+func TestEveryCaseRuns(t *testing.T) {
+	calls := 0
+	for name, body := range map[string]func(*hegel.T){
+		"no draw": func(*hegel.T) {},
+		"early return": func(t *hegel.T) {
+			if calls++; calls%2 == 0 {
+				digit.Draw(t)
+			}
+		},
+		"regexp that rejects itself": func(t *hegel.T) { gen.Regexp(`\bx\b`).Draw(t) },
+		"half rejected":              func(t *hegel.T) { t.Assume(digit.Draw(t) < 5) },
+		"half skipped": func(t *hegel.T) {
+			if digit.Draw(t) < 5 {
+				t.SkipNow()
+			}
+		},
+		"nearly all rejected": func(t *hegel.T) { t.Assume(digit.Draw(t) == 3 && digit.Draw(t) < 3) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			passed := 0
+			mustPass(t, func(t *hegel.T) { body(t); passed++ }, hegel.Cases(200), hegel.SuppressHealthChecks(hegel.FilterTooMuch))
+			hegel.Equal(t, passed, 200)
+		})
+	}
+}
+
+func TestRunThatFallsShortOfItsCasesFails(t *testing.T) {
+	calls := 0
+	err := seeded(func(t *hegel.T) {
+		calls++
+		t.Assume(calls <= 20)
+	})
+	wantText(t, err, "checked too little", "by Assume at verdict_test.go")
+}
+
+func TestRejectingEverythingFails(t *testing.T) {
+	line := thisLine() + 3
+	property := func(t *hegel.T) {
+		t.Assume(digit.Draw(t) != 9)
+		t.Assume(false)
+	}
+	for _, option := range []hegel.Option{{}, hegel.SuppressHealthChecks(hegel.FilterTooMuch), hegel.Workers(3), hegel.Cases(1)} {
+		wantText(t, seeded(property, option), "checked nothing", "by Assume at verdict_test.go:"+strconv.Itoa(line), "gen.Custom")
+	}
+	wantText(t, seeded(func(t *hegel.T) { t.Skip(digit.Draw(t)) }), "checked nothing", "by Skip at verdict_test.go")
+	wantText(t, seeded(func(t *hegel.T) { t.Skip("no", "way") }), "checked nothing: every case was skipped: no way")
+	wantText(t, seeded(func(*hegel.T) {}, hegel.Phases(hegel.PhaseShrink)), "checked nothing: no case ran")
+	wantText(t, seeded(func(t *hegel.T) {
+		if gen.Just(false).Draw(t) {
+			return
+		}
+		t.SkipNow()
+	}, hegel.Example(true)), "checked nothing")
+}
+
+func TestFailureCountsWhereverItHappens(t *testing.T) {
+	elsewhere := func(f func()) {
+		var wg sync.WaitGroup
+		wg.Go(f)
+		wg.Wait()
+	}
+	swallow := func(f func()) {
+		defer func() { _ = recover() }()
+		f()
+	}
+	for name, fail := range map[string]func(*hegel.T){
+		"generator":            func(t *hegel.T) { gen.Custom(func(t *hegel.T) int { t.Errorf("bad"); return 0 }).Draw(t) },
+		"filtered generator":   func(t *hegel.T) { gen.Filter(digit, func(int) bool { t.Errorf("bad"); return false }).Draw(t) },
+		"cleanup":              func(t *hegel.T) { t.Cleanup(func() { t.Errorf("bad") }) },
+		"rejected cleanup":     func(t *hegel.T) { t.Cleanup(func() { t.Errorf("bad") }); t.Assume(false) },
+		"goroutine":            func(t *hegel.T) { elsewhere(func() { t.Errorf("bad") }) },
+		"fatal in a goroutine": func(t *hegel.T) { elsewhere(func() { t.Fatalf("bad"); panic("went on") }) },
+		"before a rejection":   func(t *hegel.T) { t.Error("bad"); t.Assume(false) },
+		"before a skip":        func(t *hegel.T) { t.Error("bad"); t.SkipNow() },
+		"recovered":            func(t *hegel.T) { swallow(func() { t.Fatal("bad") }) },
+		"recovered twice":      func(t *hegel.T) { swallow(func() { t.Fatal("bad") }); swallow(func() { digit.Draw(t) }) },
+		"first of two":         func(t *hegel.T) { t.Error("bad"); panic("worse") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := mustFail(t, func(t *hegel.T) {
+				if thousand.Draw(t) > 41 {
+					fail(t)
+				}
+			})
+			hegel.Equal(t, f.Message, "bad")
+			hegel.Equal(t, f.Draws[0].Value, 42)
+		})
+	}
+	t.Run("recovered rejection", func(t *testing.T) {
+		wantText(t, seeded(func(t *hegel.T) { swallow(func() { t.Assume(false) }) }), "checked nothing")
+	})
+	t.Run("recovered misuse", func(t *testing.T) {
+		wantText(t, seeded(func(t *hegel.T) { swallow(func() { t.Chance(2) }) }), "usage error")
+	})
+}
+
+func TestUsageErrorsNameTheCallersLine(t *testing.T) {
+	first := thisLine() + 2
+	for i, misuse := range []func(*hegel.T){
+		func(t *hegel.T) { gen.Range(5, 1).Draw(t) },
+		func(t *hegel.T) { gen.String().MinLen(-1).Draw(t) },
+		func(t *hegel.T) { gen.Bytes().MinLen(math.MaxInt).Draw(t) },
+		func(t *hegel.T) { gen.SliceOf(digit).MinLen(math.MaxInt).Draw(t) },
+		func(t *hegel.T) { t.Target("score", math.NaN()) },
+		func(t *hegel.T) { t.Setenv("", "") },
+		func(t *hegel.T) { t.Chdir("no such folder") },
+	} {
+		dir, calls := t.TempDir(), 0
+		err := only[*hegel.UsageError](t, seeded(func(t *hegel.T) { calls++; misuse(t) }, hegel.Name("misuse"), hegel.Database(dir)))
+		if filepath.Base(err.File) != "verdict_test.go" || err.Line != first+i || calls != 1 {
+			t.Errorf("after %d calls: %v\nwant one call, and line %d", calls, err, first+i)
+		}
+		hegel.Equal(t, savedFiles(t, dir), nil)
+	}
+}
+
+func TestBadOptionsAreUsageErrors(t *testing.T) {
+	first := thisLine() + 2
+	for i, option := range []hegel.Option{
+		hegel.Cases(0),
+		hegel.Workers(0),
+		hegel.Workers(1 << 20),
+		hegel.Duration(0),
+		hegel.CaseTimeout(-1),
+		hegel.Name(""),
+		hegel.Database(""),
+		hegel.Profile(""),
+		hegel.Context(nil), //nolint:staticcheck // the mistake under test
+		hegel.Replay("1.garbled"),
+	} {
+		err := only[*hegel.UsageError](t, seeded(func(*hegel.T) { t.Error("a case ran") }, option))
+		hegel.Equal(t, err.Line, first+i)
+	}
+	wantText(t, only[*hegel.UsageError](t, seeded(nil)), "the property is nil")
+	wantText(t, only[*hegel.UsageError](t, seeded(func(*hegel.T) {}, hegel.Verbosity(99))), "an option is wrong", "99")
+	wantText(t, only[*hegel.UsageError](t, seeded(func(*hegel.T) {}, hegel.Synctest())), "needs a *testing.T")
+	wantText(t, seeded(func(*hegel.T) {}, hegel.Profile("absent")), "the settings are wrong", "absent")
+}
+
+func TestUsageErrorWhileShrinkingKeepsTheFailure(t *testing.T) {
+	calls := 0
+	err := seeded(func(t *hegel.T) {
+		if calls++; calls == 2 {
+			t.Chance(2)
+		}
+		t.Fatal("bad")
+	})
+	wantText(t, err, "usage error", "bad")
+}
+
+func TestUsingTheOuterCaseInAnInnerPropertyFails(t *testing.T) {
+	var inner error
+	_ = seeded(func(outer *hegel.T) { inner = seeded(func(*hegel.T) { outer.FailNow() }) }, hegel.Cases(1))
+	wantText(t, inner, "the *hegel.T of another property")
+}
+
+func TestExitingTheGoroutineFails(t *testing.T) {
+	wantText(t, seeded(func(t *hegel.T) { t.Go(func(*hegel.T) { runtime.Goexit() }) }), "goroutine exited")
+}
+
+func TestSkippingTheOuterTestSkipsIt(t *testing.T) {
+	process := testenv.Build(t, "process")
+	wantPassed(t, process.Run(t, "TestOuterSkip", "-test.v"), "--- SKIP")
+	wantPassed(t, process.Run(t, "TestOuterSkip", "-test.v", "HEGEL_CASE_TIMEOUT=1m"), "--- SKIP")
+}
+
+func TestCaseThatDrawsTooMuchFails(t *testing.T) {
+	draw := func(n int) func(*hegel.T) {
+		return func(t *hegel.T) {
+			for range n {
+				t.Chance(0.5)
+			}
+		}
+	}
+	wantText(t, seeded(draw(1<<19+10)), "LargeInitialCase", "Lower a MinLen")
+}
+
+func TestBadEnginePathIsAnOrdinaryFailure(t *testing.T) {
+	reports, dir := testenv.Build(t, "reports"), t.TempDir()
+	for _, path := range []string{filepath.Join(dir, "absent"), writeFile(t, dir, "garbage", "not a library")} {
+		output := wantFailed(t, reports.Run(t, "Test(After)?Panic", "HEGEL_LIBHEGEL_PATH="+path), "golden_test.go:", path, "this test still ran")
+		wantNoText(t, output, "goroutine ")
+	}
+}
+
+func TestManyPropertiesLeakNothing(t *testing.T) {
+	// There are more than purego has callback slots.
+	properties := 5000
+	if testing.Short() {
+		properties = 2100
+	}
+	measure := func(n int) (heap int64, goroutines, files int) {
+		for range n {
+			mustPass(t, func(t *hegel.T) { digit.Draw(t) }, hegel.Cases(1))
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		open, _ := os.ReadDir("/dev/fd") // where there is one
+		return int64(stats.HeapAlloc), runtime.NumGoroutine(), len(open)
+	}
+	heap, goroutines, files := measure(100)
+	heapAfter, goroutinesAfter, filesAfter := measure(properties)
+	if heapAfter-heap > 100*int64(properties) || goroutinesAfter > goroutines+10 || filesAfter > files+10 {
+		t.Errorf("heap %d to %d, goroutines %d to %d, files %d to %d", heap, heapAfter, goroutines, goroutinesAfter, files, filesAfter)
+	}
+}

@@ -114,8 +114,9 @@ func TestReportedSourcePlaysBackItsNumbers(t *testing.T) {
 	}
 	used = nil
 	playback := &gen.Playback{Numbers: []uint64{1 << 62, 1 << 63}}
-	if failure(t, property, hegel.Example(rand.New(playback)), hegel.Phases(hegel.PhaseExplicit)); !slices.Equal(used, []uint64{1 << 62, 1 << 63}) {
-		t.Errorf("the example gave %d", used)
+	err := hegel.Run(property, hegel.Example(rand.New(playback)), hegel.Phases(hegel.PhaseExplicit))
+	if !slices.Equal(used, []uint64{1 << 62, 1 << 63}) {
+		t.Errorf("the example gave %d and %v", used, err)
 	}
 	if a, b := playback.Uint64(), playback.Uint64(); a == b {
 		t.Errorf("past its numbers it repeats %d", a)

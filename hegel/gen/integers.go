@@ -88,7 +88,8 @@ type BigIntGen struct {
 }
 
 // BigInt generates integers of up to 256 bits, or that far beyond a lone bound. Values on
-// both sides of the 64-bit limits turn up. The simplest is nearest 0.
+// both sides of the 64-bit limits turn up. The simplest is nearest 0. A failure that needs
+// more than about 64 bits may not shrink to the very least.
 func BigInt() BigIntGen { return BigIntGen{} }
 
 // Min sets the least value.

@@ -18,8 +18,8 @@ type DeferredGen[V any] struct {
 }
 
 // Deferred draws from what define returns, calling it once, at the first draw. It lets
-// generators refer to themselves and to each other. Put the way out first in each [OneOf].
-// It can only reject a value that is too deep; [Recursive] avoids making one.
+// generators refer to themselves and to each other. In each [OneOf], put first a choice that
+// does not recur. A value that grows too deep rejects the case, which [Recursive] avoids.
 func Deferred[V any](define func() Generator[V]) DeferredGen[V] {
 	g := DeferredGen[V]{depth: 50}
 	if define == nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 )
 
-// Sample returns n values of g, to see what it makes outside a test. The first is as a rule its
-// simplest. Give [hegel.Seed] for the same values each time. Its
-// errors are those of [hegel.Run].
+// Sample returns n values of g, to see what it makes outside a test. The first is
+// usually its simplest. Give [hegel.Seed] for the same values each time. Its errors are
+// those of [hegel.Run].
 func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) {
 	if g = nonNil("Sample", g); n < 1 {
 		g = invalid[V]("Sample was asked for %d values: ask for at least 1", n)

@@ -20,15 +20,16 @@ import (
 // shrinksTo checks that want is reported for a bug that bad values of g set off: with no
 // other draw, and with later draws that must keep their own values meanwhile.
 func shrinksTo[V any](g gen.Generator[V], bad func(V) bool, want V) func(*testing.T) {
+	const alone = 1 // the seed that has no later draws
 	return func(t *testing.T) {
-		for seed := range uint64(1 + scaled(2)) {
+		for seed := range uint64(scaled(3)) {
 			wanted := []any{want, 700, "x"}
-			if seed == 0 {
+			if seed == alone {
 				wanted = wanted[:1]
 			}
 			f := failure(t, func(t *hegel.T) {
 				v := g.Draw(t)
-				if later := seed == 0 || gen.Range(0, 999).Draw(t) >= 700 && gen.String().Alphabet("x").Draw(t) != ""; later && bad(v) {
+				if later := seed == alone || gen.Range(0, 999).Draw(t) >= 700 && gen.String().Alphabet("x").Draw(t) != ""; later && bad(v) {
 					t.FailNow()
 				}
 			}, hegel.Seed(seed))

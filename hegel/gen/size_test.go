@@ -51,7 +51,7 @@ func TestStatedLimitIsExploredOverItsWholeExtent(t *testing.T) {
 			if name == "Recursive" {
 				expectAll(t, upTo(200), wholeExtent(200))
 			} else {
-				expectAll(t, upTo(3000), wholeExtent(3000))
+				expectAll(t, upTo(scaled(3000)), wholeExtent(scaled(3000)))
 			}
 		})
 	}

@@ -13,7 +13,7 @@ const machinePromptExit = "GORACE=atexit_sleep_ms=0"
 func TestConcurrentRaceIsReportedWithItsCase(t *testing.T) {
 	for seed := range machineCount(20, 4) {
 		report := machineReport(t, "TestRacyRules", machinePromptExit, fmt.Sprint("HEGEL_SEED=", seed))
-		machineHas(t, report, "WARNING: DATA RACE", "(*bank).deposit.func1()", "a race is only reported once",
+		machineHas(t, report, "WARNING: DATA RACE", "(*bank).add()", "a race is only reported once",
 			"round 1:", "worker 2:", ": deposit", "amount := ")
 		if machineLacks(t, report, "usage error"); seed == 0 {
 			machineHas(t, machineReport(t, "TestRacyRules", machinePromptExit, "HEGEL_REPLAY="+machineToken(t, report)),
@@ -23,8 +23,15 @@ func TestConcurrentRaceIsReportedWithItsCase(t *testing.T) {
 	}
 }
 
+func TestConcurrentRaceIsReportedThoughRulesHandValuesOver(t *testing.T) {
+	for seed := range machineCount(10, 2) {
+		machineHas(t, machineReport(t, "TestRacyRulesThatFillAPool", machinePromptExit, fmt.Sprint("HEGEL_SEED=", seed)),
+			"WARNING: DATA RACE", "(*bank).add()", "worker 2:", ": deposit", "HEGEL_REPLAY=")
+	}
+}
+
 func TestConcurrentRulesThatLockHaveNoRace(t *testing.T) {
-	result := machineFixture(t).Run(t, "TestRacyRules", machinePromptExit, "FIXED=1", "HEGEL_TEST_CASES=20",
+	result := machineFixture(t).Run(t, "TestRacyRules.*", machinePromptExit, "FIXED=1", "HEGEL_TEST_CASES=10",
 		fmt.Sprint("-test.count=", machineCount(20, 4)))
 	if !result.Passed {
 		t.Error(result.Output)

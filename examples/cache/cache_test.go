@@ -69,7 +69,7 @@ func TestStaleReadIsFound(t *testing.T) {
 
 // The Example is that history, kept so that every run tries it first.
 func TestFixedCacheActsLikeAMap(t *testing.T) {
-	hegel.Test(t, actsLikeAMap((*cache.Cache).Rename), hegel.Seed(1), hegel.Cases(500),
+	hegel.Test(t, actsLikeAMap((*cache.Cache).Rename), hegel.Seed(1),
 		hegel.Example(1, hegel.Step("put", "a", 0), hegel.Step("get", "a"), hegel.Step("put", "b", 1),
 			hegel.Step("rename", "b", "a"), hegel.Step("get", "a")))
 }

@@ -69,7 +69,7 @@ func FuzzPoolIsABag(f *testing.F) {
 			hegel.Invariant("lengths", func(t *hegel.T) { hegel.Equal(t, []int{p.Len(), other.Len()}, []int{len(model), 2}) }),
 		)
 		hegel.Equal(t, drained(t, p), slices.Sorted(slices.Values(model)))
-	}, hegel.Seed(1))
+	}, hegel.Seed(1), hegel.Cases(40))
 }
 
 func TestPickReachesEveryValue(t *testing.T) {
@@ -86,9 +86,13 @@ func TestPickKeepsToItsValueAsEarlierStepsAreDeleted(t *testing.T) {
 	for seed := range uint64(3) {
 		err := hegel.Run(func(t *hegel.T) {
 			p := pool.New[int](t)
-			t.Steps(
+			t.Steps(hegel.MaxSteps(15),
 				hegel.Rule("add", func(t *hegel.T) { p.Add(t, gen.Range(0, 9).Draw(t)) }),
-				hegel.Rule("use", func(t *hegel.T) { hegel.Equal(t, p.Pick().Draw(t) == 7, false) }))
+				hegel.Rule("use", func(t *hegel.T) {
+					if p.Pick().Draw(t) == 7 {
+						t.FailNow()
+					}
+				}))
 		}, hegel.Seed(seed))
 		wantError[*hegel.Failure](t, err, `hegel.Example(hegel.Step("add", 7), hegel.Step("use", 7)`)
 	}

@@ -76,8 +76,9 @@ func wantDraws(t *testing.T, f *hegel.Failure, want ...any) {
 // wantText checks that got, as printed, has each of the parts, in order.
 func wantText(t *testing.T, got any, parts ...string) {
 	t.Helper()
-	rest, found := fmt.Sprint(got), true
+	rest := fmt.Sprint(got)
 	for _, part := range parts {
+		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
 			t.Fatalf("%q is missing or out of order in:\n%v", part, got)
 		}

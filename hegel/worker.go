@@ -90,6 +90,12 @@ func (b *batch) blob() string {
 	return b.replay.Blob
 }
 
+// spent reports whether a batch that has found nothing should end early. One that goes back
+// to a crash ends with its echo, since a crash after that would go unseen.
+func (b *batch) spent(now time.Duration) bool {
+	return b.until > 0 && b.executions > 1 && now > b.until || b.echo.through > 0 && b.executions > b.echo.through
+}
+
 // portable reports whether b's cases began on a fuzzer's tape.
 func (b *batch) portable() bool { return b.source == fuzzed || b.replay != nil && b.replay.Portable }
 
@@ -156,7 +162,7 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 	now := time.Since(r.clock.start)
 	r.logProgress(now)
 	if b.findings == nil {
-		if r.stopping.Load() || r.cancelled() || b.until > 0 && b.executions > 1 && now > b.until {
+		if r.stopping.Load() || r.cancelled() || b.spent(now) {
 			return false
 		}
 		if b.source <= revisited {

@@ -2,7 +2,7 @@
 //
 // A token is its format version, a dot, and then in URL-safe base64:
 //
-//	flags     one byte
+//	flags     one byte; from its lowest bit: search, open, portable, no target, no shrink
 //	test      4 bytes: the hash of the test's package and name, or 0 outside a test
 //	property  4 bytes: the hash of the property's key
 //	          then, for one case: its count of choices (a varint) and the engine's blob

@@ -145,6 +145,18 @@ func TestConcurrentFailureIsReportedThoughAnotherWorkerIsStuck(t *testing.T) {
 	machineHas(t, failure.Error(), ": met", ": stuck")
 }
 
+func TestConcurrentRulesAreAwaitedThoughTheContextIsCancelled(t *testing.T) {
+	var slow sync.Once
+	failure := machineFails(t, func(t *hegel.T) {
+		t.Cleanup(func() {
+			t.Steps(hegel.Concurrent(2), hegel.Rule("slow", func(t *hegel.T) {
+				slow.Do(func() { time.Sleep(400 * time.Millisecond); t.Error("late") })
+			}))
+		})
+	})
+	hegel.Equal(t, failure.Message, "late")
+}
+
 func TestConcurrentRuleEndsTheMachineWithItsRound(t *testing.T) {
 	machinePasses(t, func(t *hegel.T) {
 		var ends atomic.Int32

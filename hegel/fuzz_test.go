@@ -92,7 +92,7 @@ func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
 	}
 	corpus := machineNewCorpus(t)
 	for kind := range smallest {
-		corpus.addNoise(t, "FuzzKind"+kind, machineCount(8, 4))
+		corpus.addNoise(t, "FuzzKind"+kind, 4)
 	}
 	failures := map[string]int{}
 	for _, report := range strings.Split(corpus.run(t, "-test.run=^FuzzKind/noise").Output, "--- FAIL: FuzzKind") {

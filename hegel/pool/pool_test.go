@@ -109,7 +109,7 @@ func TestReferenceIsReportedByItsNumber(t *testing.T) {
 func TestTakeInsideAGeneratorIsKeptByToken(t *testing.T) {
 	err := hegel.Run(func(t *hegel.T) {
 		p := filled(t, 1, 2)
-		gen.Map(p.Take(), func(n int) int { return -n }).Draw(t)
+		gen.Custom(p.Take().Draw).Draw(t)
 		hegel.Equal(t, p.Len(), 2) // an Example would leave the value in, and pass
 	}, hegel.Seed(1))
 	wantError[*hegel.Failure](t, err, "keep:  hegel.Replay(")

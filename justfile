@@ -4,7 +4,7 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 
 export CGO_ENABLED := "0"
 
-fixtures := "./testdata/fixtures/{machines,portable,process,reports}"
+fixtures := "./testdata/fixtures/{machines,portable,process,reports,stored}"
 nested := "bench examples/redis testdata/fixtures/testify"
 
 # List the recipes.

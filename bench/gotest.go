@@ -35,14 +35,15 @@ func benchRebuild() {
 }
 
 // fuzz runs a fuzz target with an empty corpus, where it can leave nothing behind.
-func fuzz(pkg, target string, limit time.Duration) (printed string, seconds float64) {
+func fuzz(pkg, target string, limit time.Duration, flags ...string) (printed string, seconds float64) {
 	binary := filepath.Join(scratch, pkg+".test")
 	output(command("go", "test", "-c", "-fuzz", target, "-o", binary, "./testdata/"+pkg))
 	dir := must(os.MkdirTemp(scratch, "fuzz"))
 	cmd := command(binary, "-test.run=^$", "-test.fuzz="+target, "-test.fuzztime="+limit.String(), "-test.fuzzcachedir="+dir)
-	cmd.Dir = dir
+	cmd.Args = append(cmd.Args, flags...)
+	cmd.Dir, cmd.Stderr = dir, nil
 	seconds = timed(func() {
-		out, _ := cmd.Output() // finding a failure is an exit status of 1
+		out, _ := cmd.CombinedOutput() // finding a failure is an exit status of 1
 		printed = string(out)
 	})
 	return printed, seconds
@@ -52,9 +53,10 @@ var execs = regexp.MustCompile(`execs: (\d+)`)
 
 func benchFuzzing() {
 	const limit = 5 * time.Second
-	perExecution := func(pkg string) func() float64 {
+	perExecution := func(pkg, target string) func() float64 {
 		return func() float64 {
-			printed, _ := fuzz(pkg, "FuzzSort", limit)
+			// Go does not count the executions with which it trims a new input.
+			printed, _ := fuzz(pkg, target, limit, "-test.fuzzminimizetime=1x")
 			counts := execs.FindAllStringSubmatch(printed, -1)
 			if len(counts) == 0 || !strings.Contains(printed, "PASS") {
 				log.Fatal(printed)
@@ -62,9 +64,15 @@ func benchFuzzing() {
 			return limit.Seconds() / must(strconv.ParseFloat(counts[len(counts)-1][1], 64))
 		}
 	}
-	seconds, ratios := inTurn(5, perExecution("plain"), perExecution("ours"), perExecution("theirs"))
-	fmt.Printf("A plain target makes %.0f executions a second; ours makes %.0f%% of that, and rapid's MakeFuzz %.0f%%.\n\n",
-		1/seconds, 100/ratios[1], 100/ratios[2])
+	// Each execution also pays for every coverage counter in its binary.
+	seconds, ratios := inTurn(5, perExecution("ours", "FuzzPlain"), perExecution("ours", "FuzzSort"),
+		perExecution("plain", "FuzzPlain"), perExecution("theirs", "FuzzSort"))
+	rates := newTable("target|executions a second|share of the first")
+	for i, name := range []string{"plain, in the same binary", "ours", "plain, in a binary without purehegel", "rapid's MakeFuzz"} {
+		rates.row("%s|%.0f|%.0f%%", name, 1/seconds/ratios[i], 100/ratios[i])
+	}
+	rates.end()
+	fmt.Println()
 
 	t := newTable("target|seconds to the smallest input, five tries")
 	for _, lock := range [][2]string{{"FuzzLock", "hegel.Example([]int{41, 7, 93, 58, 26})"}, {"FuzzPrefix", `hegel.Example("Go!?")`}} {

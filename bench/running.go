@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -44,7 +45,7 @@ func benchWorkers() {
 		return n
 	}
 	const trial = 100_000_000
-	rounds := int(trial / 1e3 / timed(func() { sum(trial) }))
+	rounds := int(trial / 1e3 / timed(func() { runtime.KeepAlive(sum(trial)) }))
 	with := func(workers int) func() float64 {
 		return func() float64 {
 			return timed(func() {

@@ -66,3 +66,18 @@ func TestAntithesisFaultsArePausedAndResumed(t *testing.T) {
 	machineHas(t, machineReport(t, "TestPausedFaults", append(settings, "STATUS=1")...), "usage error", "PauseFaults: ")
 	machineHas(t, machineReport(t, "TestPausedFaults"), "n := 1 ")
 }
+
+func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
+	for name, check := range map[string]func() error{
+		"Example": func() error { return hegel.Run(func(t *hegel.T) { t.Fail() }, hegel.Example()) },
+		"Cover":   func() error { return hegel.Run(func(t *hegel.T) { t.Cover("never", false, 0.5) }) },
+	} {
+		dir := t.TempDir()
+		t.Setenv("ANTITHESIS_OUTPUT_DIR", dir)
+		err := check()
+		lines := strings.Split(strings.TrimSpace(machineRead(t, filepath.Join(dir, "sdk.jsonl"))), "\n")
+		if last := lines[len(lines)-1]; err == nil || !strings.Contains(last, `"hit":true`) || !strings.Contains(last, `"condition":false`) {
+			t.Errorf("%s: the error is %v, and the last record is %s", name, err, last)
+		}
+	}
+}

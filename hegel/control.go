@@ -20,7 +20,7 @@ func (t *T) Chance(p float64) bool {
 	if !(0 <= p && p <= 1) {
 		s.Misusef("Chance(%v): a probability must be from 0 to 1", p)
 	}
-	return draw.Value(s, nil, func() bool { return s.Bool(p) })
+	return draw.Leaf(s, func(l *draw.Locked) bool { return l.Bool(p) })
 }
 
 // Loop yields 0, 1, 2 and so on, from min to max times. The shrinker can delete any

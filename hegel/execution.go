@@ -122,6 +122,7 @@ func (r *run) checkMisuse(result *draw.Result) {
 	site, message := result.Site, result.Message
 	switch {
 	case exited && r.tb != nil && r.tb.Skipped():
+		r.outerSkipped.Store(true)
 		r.stopping.Store(true)
 		return
 	case exited && r.tb != nil && r.tb.Failed():

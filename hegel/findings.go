@@ -72,6 +72,9 @@ func (b *batch) blameRace(r *run, result *draw.Result) {
 func (w *worker) report(b *batch, outcome ffi.Outcome) {
 	r := w.r
 	bugs := outcome.Failures
+	if len(bugs) > 0 {
+		r.engineKnows.Store(true)
+	}
 	if len(bugs) == 0 {
 		// The engine ignores a failure in a case that it went on to end, and names none
 		// if the run broke off.

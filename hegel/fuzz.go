@@ -35,6 +35,11 @@ func Fuzz(f *testing.F, property func(*T), options ...Option) {
 // blankTape gives the fuzzer bytes to change in place. It reads as the simplest case.
 var blankTape = make([]byte, 64)
 
+// Go trims each input that it keeps to the bytes that matter, and could then reach the next
+// draw only by inserting a byte at the very end. Ignoring shorter inputs than this leaves
+// bytes for it to change in place, which it does several times as often.
+const minFuzzInput = 16
+
 // Go kills a fuzz worker that spends 10 seconds on one input.
 const fuzzShrinkTime = 5 * time.Second
 
@@ -63,6 +68,9 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 		z.searched = true
 		r := z.newRun(t)
 		r.concludeAfter(func() { r.watch(r.check) })
+		return
+	}
+	if z.worker && len(input) < minFuzzInput {
 		return
 	}
 	if z.prepared == nil {

@@ -79,7 +79,7 @@ func (x *execution) failBlocked(origin, message string) {
 	}
 	for i, g := range family[:min(len(family), maxListed)] {
 		if i == 0 {
-			verdict.Site, verdict.Interrupted = g.Line, []*stack.Frame{g.Line}
+			verdict.Site, verdict.Interrupted = g.Line, g.Users
 		}
 		verdict.Message += fmt.Sprintf("\n%s: %s", g.Line, g.State)
 	}

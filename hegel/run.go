@@ -35,6 +35,8 @@ type run struct {
 	claim        sync.Once
 	serial       bool // whether a case may change the process's state; set by claim
 	stopping     atomic.Bool
+	engineKnows  atomic.Bool            // an engine run has ended with a failure
+	outerSkipped atomic.Bool            // a case called Skip on the outer test
 	finder       atomic.Pointer[worker] // the one whose failure is being shrunk
 	lastProgress atomic.Int64           // a time.Duration since the start
 	shrinks      atomic.Int64           // executions since the first failure
@@ -126,6 +128,7 @@ func (r *run) withEngine(f func(*worker)) {
 		return
 	}
 	f(w)
+	r.fail(w.tellAntithesis())
 }
 
 // check runs the phases in order, until one fails.
@@ -232,7 +235,7 @@ func (r *run) interrupted() bool {
 	if len(r.errs) == 0 && r.cancelled() {
 		r.failLocked(fmt.Errorf("stopped after %s: %w", plural(r.tally.Valid, "case"), context.Cause(r.ctx)))
 	}
-	return len(r.errs) > 0 || r.skipped() || r.tb != nil && r.tb.Skipped()
+	return len(r.errs) > 0 || r.skipped() || r.outerSkipped.Load()
 }
 
 func (r *run) cancelled() bool { return r.ctx != nil && r.ctx.Err() != nil }

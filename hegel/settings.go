@@ -120,18 +120,6 @@ func (r *run) chooseDatabase(c *ffi.Context) error {
 	return nil
 }
 
-// locate gives Antithesis the test's place, for its verdict.
-func (r *run) locate(c *ffi.Context) error {
-	if os.Getenv("ANTITHESIS_OUTPUT_DIR") == "" {
-		return nil
-	}
-	function := r.name
-	if function == "" {
-		function = r.key[strings.IndexByte(r.key, ' ')+1:]
-	}
-	return c.SettingsSetTestLocation(r.settings.handle, validUTF8(r.site.File), uint32(r.site.Line), r.site.Package(), validUTF8(function))
-}
-
 func validUTF8(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
 
 // start starts the engine run for b.

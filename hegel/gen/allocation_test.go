@@ -16,6 +16,7 @@ func TestScalarDrawsDoNotAllocate(t *testing.T) {
 		"Range":   func(t *hegel.T) { gen.Range[level](-5, 100).Draw(t) },
 		"uint64":  func(t *hegel.T) { gen.Int[uint64]().Min(math.MaxInt64).Draw(t) },
 		"Bool":    func(t *hegel.T) { gen.Bool().Draw(t) },
+		"Chance":  func(t *hegel.T) { t.Chance(0.3) },
 		"float64": func(t *hegel.T) { gen.Float[float64]().Draw(t) },
 		"float32": func(t *hegel.T) { gen.Float[float32]().Above(0).Max(1).NoSubnormal().Draw(t) },
 	} {

@@ -26,6 +26,9 @@ func (f *parsedFile) drawsAfter(line int) (yes, known bool) {
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
+			if calleeName(n) == ".Steps" && f.callLine(n) == line {
+				return false // its rules draw only in steps, and an example lists all of those
+			}
 			yes = yes || f.callLine(n) > line && f.draws(n)
 		case *ast.ForStmt:
 			yes = yes || f.spans(n, line) && slices.ContainsFunc([]ast.Node{n.Cond, n.Post, n.Body}, f.containsDraw)

@@ -14,8 +14,9 @@ func GoroutineID() string {
 
 // A Goroutine is what one goroutine is doing.
 type Goroutine struct {
-	State string // such as "chan receive"
-	Line  *Frame // its innermost frame in the user's code, or else in a dependency
+	State string   // such as "chan receive"
+	Line  *Frame   // its innermost frame in the user's code, or else in a dependency
+	Users []*Frame // all its frames in the user's code
 }
 
 // Family describes the goroutine id and those that descend from it, apart from any
@@ -41,17 +42,18 @@ func Family(id string) []Goroutine {
 				continue
 			}
 			members[words[1]], traces[i], grew = true, "", true
-			if line := innermost(calls); line != nil {
+			if g := parseCalls(calls); g.Line != nil {
 				_, state, _ := strings.Cut(header, "[")
-				family = append(family, Goroutine{strings.TrimSpace(state[:strings.IndexAny(state, "(,]")]), line})
+				g.State = strings.TrimSpace(state[:strings.IndexAny(state, "(,]")])
+				family = append(family, g)
 			}
 		}
 	}
 	return family
 }
 
-// innermost reads a traceback, in which a function's line precedes "\tfile:line +0x1f".
-func innermost(calls string) (best *Frame) {
+// parseCalls reads a traceback, in which a function's line precedes "\tfile:line +0x1f".
+func parseCalls(calls string) (g Goroutine) {
 	calls, _, _ = strings.Cut(calls, "created by ")
 	lines := strings.Split(calls, "\n")
 	for i := 1; i < len(lines); i++ {
@@ -62,9 +64,13 @@ func innermost(calls string) (best *Frame) {
 		if !indented || err != nil {
 			continue
 		}
-		if f := newFrame(place[:colon], line, lines[i-1]); f.owner < standard && (best == nil || f.owner < best.owner) {
-			best = f
+		f := newFrame(place[:colon], line, lines[i-1])
+		if f.owner < standard && (g.Line == nil || f.owner < g.Line.owner) {
+			g.Line = f
+		}
+		if f.owner == user {
+			g.Users = append(g.Users, f)
 		}
 	}
-	return best
+	return g
 }

@@ -10,7 +10,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/internal/alphabet"
@@ -159,23 +158,33 @@ func (t *Tape) Bytes(lo, hi int) []byte {
 	return value
 }
 
-// Text reads a length, then that many characters. UTF-8 for a character in set stands
-// for itself, and any other byte picks one from set.
+// Text reads a length, then UTF-8 of that many bytes, and three more for each character
+// that is required. A character that is not in set picks one that is.
 func (t *Tape) Text(set *alphabet.Set, lo, hi int) string {
-	var text strings.Builder
-	for range t.length(lo, hi) {
-		r, size := utf8.DecodeRune(t.data)
-		if (r != utf8.RuneError || size > 1) && set.Has(r) {
-			t.data = t.data[size:]
-		} else if size == 0 && t.noise == nil && set.Has('0') {
-			r = '0' // the engine's simplest
-		} else {
-			r = set.At(int(t.word(1)) % set.Len())
-		}
-		text.WriteRune(r)
+	// The runtime decodes. It has no coverage counters, whereas each new path through a loop
+	// of ours would add an input to the fuzzer's corpus, and thin out the search.
+	n := t.length(lo, hi)
+	size := n + (utf8.UTFMax-1)*lo
+	if t.noise == nil {
+		size = min(size, len(t.data))
 	}
-	t.Record.Text(text.String())
-	return text.String()
+	runes := []rune(string(t.Raw(size)))
+	runes = runes[:min(n, len(runes))]
+	simplest := '0' // as in the engine
+	if !set.Has(simplest) {
+		simplest = set.At(0)
+	}
+	for len(runes) < lo {
+		runes = append(runes, simplest)
+	}
+	for i := 0; set != alphabet.All && i < len(runes); i++ {
+		if !set.Has(runes[i]) {
+			runes[i] = set.At(int(runes[i]) % set.Len())
+		}
+	}
+	text := string(runes)
+	t.Record.Text(text)
+	return text
 }
 
 // Fork reads a length, and gives that many bytes to a tape of their own.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/purehegel/purehegel/bench/testdata/plain"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -18,6 +19,8 @@ func sorts(t *hegel.T) {
 func TestSort(t *testing.T) { hegel.Test(t, sorts) }
 
 func FuzzSort(f *testing.F) { hegel.Fuzz(f, sorts) }
+
+func FuzzPlain(f *testing.F) { f.Fuzz(plain.Sorts) }
 
 func FuzzLock(f *testing.F) {
 	hegel.Fuzz(f, func(t *hegel.T) {

@@ -1,15 +1,5 @@
 package plain
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
-func FuzzSort(f *testing.F) {
-	f.Fuzz(func(t *testing.T, data []byte, n int, text string) {
-		data = append(slices.Clone(data), byte(n), byte(len(text)))
-		if slices.Sort(data); !slices.IsSorted(data) {
-			t.Fatal("not sorted")
-		}
-	})
-}
+func FuzzPlain(f *testing.F) { f.Fuzz(Sorts) }

@@ -68,11 +68,11 @@ func (t *T) Steps(parts ...Part) {
 // the invariants are checked once more, and [T.Steps] returns. In a concurrent machine, the
 // other workers first finish their round.
 func (t *T) EndSteps() {
-	m := t.machine.Load()
-	if m == nil {
+	if m := t.machine.Load(); m != nil {
+		m.ended.Store(true)
+	} else {
 		draw.Of(t).Misusef("EndSteps was called outside Steps: call it from a rule, on the T that the rule is given")
 	}
-	m.ended.Store(true)
 }
 
 func (m *machine) find(rule string) int {

@@ -7,12 +7,45 @@ export CGO_ENABLED := "0"
 fixtures := "./testdata/fixtures/{machines,portable,process,reports,stored}"
 nested := "bench examples/redis testdata/fixtures/testify"
 
+# Under the race detector and qemu, these sweep many seeds or build many programs for minutes.
+# `check` runs them on both call paths, and leaves those two modes to `thorough`.
+slow := replace(trim("""
+    TestNextRunShowsTheInputThatKilledTheProcess
+    TestHugeCasesStayReadableAndRerunExactly
+    TestHangsDoNotLoseTheInput
+    TestTestifyBugsAreToldApartByLine
+    TestVetChecksFormats
+    TestKeepLineFailsUntilTheBugIsFixed
+    TestCaseThatDrawsTooMuchFails
+    TestStepsShrinkAUseAfterFreeAmongOtherRules
+    TestStepsKeepLineFailsUntilTheBugIsFixed
+    TestStepsTokenSaysWhenTheFailureIsGone
+    TestFuzzShrinksEveryKindOfDrawToItsSmallest
+    TestShrinksToTheStatedSimplestValue
+    TestShrinksToTheSmallestValuePastAThreshold
+    TestLongInputShrinksToTheShortest
+    TestTooManyDrawsNamesTheLimit
+    TestPickKeepsToItsValueAsEarlierStepsAreDeleted
+    TestCommittedPinIsWhatThePackagesHold
+    """), "\n", "|")
+
 # List the recipes.
 default:
     @just --list
 
-# Run every check.
-check: test lint coverage race examples platforms arm64 elsewhere
+# Run every check. Compiling for other platforms takes whatever time the tests leave a core idle.
+check:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    nice -n 19 just lint platforms &
+    status=0
+    just test coverage race examples arm64 elsewhere || status=$?
+    wait $!
+    exit $status
+
+# Run the whole suite under the race detector and under qemu, the slow tests too.
+thorough:
+    just slow='^$' race arm64
 
 # Run the tests, as the README says to.
 test:
@@ -34,7 +67,7 @@ coverage:
 
 # Run the tests under the race detector, which also checks pointers.
 race:
-    CGO_ENABLED=1 go test -race -short ./hegel/... ./internal/{cache,database,stack}
+    CGO_ENABLED=1 go test -race -short -skip '{{ slow }}' ./hegel/... ./internal/{cache,database,stack}
     CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
 
 # Run the examples that need more than the library does. One needs redis-server.
@@ -42,8 +75,11 @@ examples:
     go run ./examples/quickstart
     cd examples/redis && go test ./...
 
-# Vet and build for every platform that has an engine, and for some that have none.
+# Vet and build for every platform that has an engine, and for some that have none. The code
+# is not run, so it need not be optimized.
+[doc("Vet and build for other platforms.")]
 platforms:
+    export GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'"; \
     for platform in linux/arm64 darwin/arm64 windows/amd64 windows/arm64 darwin/amd64 linux/386 freebsd/amd64 js/wasm; do \
         export GOOS=${platform%/*} GOARCH=${platform#*/}; \
         go vet ./...; \
@@ -54,7 +90,7 @@ platforms:
 arm64:
     export PUREHEGEL_TEST_EXEC='qemu-aarch64 -L /usr/aarch64-linux-gnu'; \
     HEGEL_LIBHEGEL_PATH=$(go run ./tools/libfetch -platform linux/arm64) GOARCH=arm64 \
-        go test -short -exec "$PUREHEGEL_TEST_EXEC" ./...
+        go test -short -skip '{{ slow }}' -exec "$PUREHEGEL_TEST_EXEC" ./...
 
 # Run cross-compiled test binaries under qemu, Wine and Node.js.
 elsewhere:

@@ -30,6 +30,10 @@ jobs:
 
   # Lint, coverage, the race detector, Redis, qemu and Wine.
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        recipe: [check, thorough]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
@@ -38,4 +42,4 @@ jobs:
         with:
           go-version: "1.26"
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.recipe }}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/draw"
 )
 
 func underAntithesis() bool { return os.Getenv("ANTITHESIS_OUTPUT_DIR") != "" }
@@ -43,4 +44,12 @@ func (w *worker) tellAntithesis() (err error) {
 			return err
 		}
 	}
+}
+
+// PauseFaults stops Antithesis from injecting faults until resume is called, as is wise
+// while checking an invariant. Elsewhere it does nothing.
+func (t *T) PauseFaults() (resume func()) {
+	s := draw.Of(t)
+	t.must("PauseFaults", s.PauseFaults(true))
+	return func() { t.must("PauseFaults", s.PauseFaults(false)) }
 }

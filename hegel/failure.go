@@ -10,7 +10,6 @@ import (
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/report"
-	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/token"
 )
 
@@ -51,23 +50,6 @@ func (f *Failure) Error() string {
 		}
 	}
 	return strings.TrimSuffix(text, "\n")
-}
-
-// A UsageError is a wrong call of this library, such as Range(5, 1). It is not shrunk or saved.
-type UsageError struct {
-	// Message has the cause and the cure, and File and Line are the call's place.
-	Message string
-	File    string
-	Line    int
-}
-
-func usageError(site *stack.Frame, message string) *UsageError {
-	return &UsageError{message, site.File, site.Line}
-}
-
-// Error returns the place and the message.
-func (e *UsageError) Error() string {
-	return fmt.Sprintf("usage error at %s: %s", &stack.Frame{File: e.File, Line: e.Line}, e.Message)
 }
 
 // describe writes the report of one bug of b.

@@ -100,19 +100,6 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	}
 }
 
-// concludeAfter gives the verdict on work, even if a case ends the goroutine.
-func (r *run) concludeAfter(work func()) {
-	returned := false
-	defer func() {
-		if !returned {
-			r.concludeExiting()
-		}
-	}()
-	work()
-	returned = true
-	r.conclude()
-}
-
 // runTape runs one case from a tape, as the batch b.
 func (w *worker) runTape(b *batch, input *tape.Tape, capture bool) {
 	x := w.newExecution(draw.Setup{Host: &w.r.host, Capture: capture}, false, 1)

@@ -1,16 +1,11 @@
 package hegel
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
-	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
@@ -101,11 +96,6 @@ func (r *run) failed() bool {
 	return len(r.errs) > 0
 }
 
-// skipped reports whether every case called Skip before it drew.
-func (r *run) skipped() bool {
-	return r.skips > 0 && r.checked == 0 && r.tally.Rejected+r.tally.Overrun == 0 && len(r.errs) == 0
-}
-
 // withEngine calls f with a worker, once the engine and the settings are ready.
 func (r *run) withEngine(f func(*worker)) {
 	if r.misuse != nil {
@@ -172,111 +162,4 @@ func (r *run) reuse(w *worker) {
 	}
 }
 
-// recoverCrashes goes back to wherever a process died in this property. If that kills it
-// again, the echo has shown the input.
-func (r *run) recoverCrashes(w *worker) {
-	s := &r.settings
-	if s.database == "" {
-		return
-	}
-	for _, orphan := range database.Orphans(s.database, r.key) {
-		switch at := orphan.Left; {
-		case r.stopping.Load() || r.cancelled():
-			orphan.Release()
-		case at.Cases == 0 && w.marker == nil:
-			w.marker, w.suspect = orphan, echoAll
-		case at.Cases == 0:
-			orphan.Remove()
-		default:
-			b := r.searchBatch(at.Seed, at.Cases)
-			b.echo = span{at.Done - markEvery, at.Done + 2*markEvery}
-			// It stands in for as much of the search, unless the user asked for another.
-			if at.Cases > s.cases || s.seedFixed && at.Seed != s.seed {
-				b.source = revisited
-			}
-			func() {
-				defer orphan.Remove()
-				w.run(b)
-			}()
-		}
-	}
-	if w.marker == nil {
-		w.marker = database.NewMarker(s.database, r.key)
-	}
-}
-
-// judge fails a run in which no case did, but which checked less than it should have.
-func (r *run) judge() {
-	r.mu.Lock()
-	rules, short := r.tally.Blocked(), r.tally.Shortfalls()
-	nothing := r.checked == 0
-	r.mu.Unlock()
-	switch {
-	case r.interrupted():
-		return
-	case nothing && r.tally.Rejected > 0:
-		r.fail(r.tooManyRejected())
-	case nothing:
-		r.fail(errors.New("checked nothing: no case ran. Turn the generate phase on, or add an Example"))
-	case rules != nil:
-		r.fail(fmt.Errorf("checked nothing: no rule of a state machine could ever run. In %s, each of %q "+
-			"was blocked by its When, or rejected by Assume or an empty pool", plural(r.tally.Valid, "case"), rules))
-	case short != nil:
-		r.fail(r.uncovered(short))
-	}
-	r.summarize()
-}
-
-// interrupted reports whether the run failed, was skipped or was cancelled. It fails a
-// cancelled one, which has not checked what it was asked to.
-func (r *run) interrupted() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.errs) == 0 && r.cancelled() {
-		r.failLocked(fmt.Errorf("stopped after %s: %w", plural(r.tally.Valid, "case"), context.Cause(r.ctx)))
-	}
-	return len(r.errs) > 0 || r.skipped() || r.outerSkipped.Load()
-}
-
 func (r *run) cancelled() bool { return r.ctx != nil && r.ctx.Err() != nil }
-
-func (r *run) summarize() {
-	verbose := r.tb != nil && verbose()
-	if !verbose && !r.settings.statistics {
-		return
-	}
-	text := fmt.Sprintf("%s passed, %d rejected, in %v (seed %d)", plural(r.checked, "case"),
-		r.tally.Rejected+r.tally.Overrun+r.skips, time.Since(r.clock.start).Round(100*time.Microsecond), r.settings.seed)
-	if table := r.tally.Table(); table != "" {
-		text += "\n" + table
-	}
-	r.announce(text)
-}
-
-// late fails the property for something that happened after its case had passed.
-func (r *run) late(at stack.Spot, what string) {
-	err := usageError(at.Line, what)
-	r.mu.Lock()
-	over := r.over
-	if !over {
-		r.failLocked(err)
-	}
-	r.mu.Unlock()
-	switch {
-	case !over:
-	case r.tb != nil:
-		// If the test is over too, package testing fails the binary and panics.
-		defer func() {
-			if recover() != nil {
-				r.printNow(err.Error())
-			}
-		}()
-		r.tb.Fail()
-		fmt.Fprintln(r.tb.Output(), err)
-		if at.Primary {
-			r.tb.FailNow()
-		}
-	case at.Primary:
-		panic(err)
-	}
-}

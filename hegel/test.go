@@ -19,14 +19,7 @@ func Test(t testing.TB, property func(*T), options ...Option) {
 	t.Helper()
 	r := newRun(stack.Locate().Line, t, property, options)
 	r.nameAfter(t)
-	returned := false
-	defer func() {
-		if !returned {
-			r.concludeExiting()
-		}
-	}()
-	r.watch(r.check)
-	returned = true
+	r.concludeIfExited(func() { r.watch(r.check) })
 	for _, err := range r.errs {
 		t.Errorf("%v", err)
 	}
@@ -102,10 +95,24 @@ func (r *run) conclude() {
 	r.skipIfAllDid()
 }
 
-// concludeExiting is conclude for a goroutine that a case has ended, as by the outer
-// test's Fatal. Package testing panics unless it has been told.
-func (r *run) concludeExiting() {
-	if r.conclude(); len(r.errs) > 0 {
-		r.tb.FailNow()
-	}
+// concludeIfExited runs work, and gives the verdict if a case ends the goroutine, as by the
+// outer test's Fatal. Package testing panics unless it has been told of a failure.
+func (r *run) concludeIfExited(work func()) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		if r.conclude(); len(r.errs) > 0 {
+			r.tb.FailNow()
+		}
+	}()
+	work()
+	returned = true
+}
+
+// concludeAfter gives the verdict on work, however it ends.
+func (r *run) concludeAfter(work func()) {
+	r.concludeIfExited(work)
+	r.conclude()
 }

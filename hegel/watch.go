@@ -3,11 +3,7 @@ package hegel
 import (
 	"flag"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
-	"sync"
-	"testing"
 	"time"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
@@ -72,12 +68,6 @@ func testFlag(name string) any {
 	return nil
 }
 
-// verbose is testing.Verbose without its panic outside a test.
-func verbose() bool {
-	v := testFlag("v")
-	return v != nil && v != false
-}
-
 const (
 	firstProgress   = 5 * time.Second // the gaps then double
 	longestProgress = 5 * time.Minute
@@ -99,37 +89,6 @@ func (r *run) watch(work func()) {
 	}
 	work()
 }
-
-// say writes text to the test's log or the user's writer, from any goroutine.
-func (r *run) say(text string) {
-	switch r.tb.(type) {
-	case nil:
-		if r.output != nil {
-			printing.Lock()
-			defer printing.Unlock()
-			fmt.Fprintln(r.output, text)
-		}
-	case *testing.T, *testing.B, *testing.F:
-		// Log would give a line of ours as the place.
-		fmt.Fprintf(r.tb.Output(), "%s: %s\n", r.site, indented(text))
-	default:
-		r.tb.Log(text)
-	}
-}
-
-// printing guards writers that the user gave.
-var printing sync.Mutex
-
-// announce is say for text that must be seen though the test passes.
-func (r *run) announce(text string) {
-	if r.tb == nil || verbose() {
-		r.say(text)
-	} else {
-		fmt.Printf("%s: %s: %s\n", r.tb.Name(), r.site, indented(text))
-	}
-}
-
-func indented(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }
 
 // logProgress says how a long run is getting on, at growing intervals.
 func (r *run) logProgress(elapsed time.Duration) {
@@ -171,9 +130,4 @@ func (r *run) printBlocked() bool {
 		r.printNow(text + "\nUse hegel.CaseTimeout to have a blocked case shrunk and reported.")
 	}
 	return !over
-}
-
-// printNow bypasses the test's log, which would be lost with the binary.
-func (r *run) printNow(text string) {
-	fmt.Fprintf(os.Stderr, "%s: %s: %s\n", r.tb.Name(), r.site, indented(text))
 }

@@ -1,8 +1,6 @@
 package hegel
 
 import (
-	"errors"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -10,7 +8,6 @@ import (
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/journal"
-	"github.com/purehegel/purehegel/internal/stats"
 )
 
 // A worker runs batches, one after another, on one goroutine.
@@ -40,74 +37,6 @@ func (w *worker) free() {
 	w.r.fail(w.line.free())
 	w.marker.Remove()
 }
-
-// A source is where the cases of a batch come from.
-type source uint8
-
-const (
-	generated source = iota
-	revisited        // generated, but no part of this run's search
-	saved
-	replayed
-	explicit
-	fuzzed
-)
-
-// A batch is one engine run: how to start it, and what has come of it so far.
-type batch struct {
-	source   source
-	seed     uint64
-	cases    int
-	phases   ffi.Phases
-	database string
-	replay   *replay
-	until    time.Duration // when to stop searching, from the run's start; 0 for never
-	healthy  bool          // whether an earlier batch has passed the health checks
-	echo     span
-
-	executions int
-	passed     int
-	failedOn   int64               // the number of the case that failed first
-	findings   map[string]*finding // by origin
-	known      string              // the origin of the latest
-	race       *finding
-	captured   bool          // whether the last execution was
-	cutShort   bool          // whether shrinking was stopped
-	giveUp     time.Duration // when to stop waiting for the engine to end such a shrink
-	abandoned  bool          // whether the engine was left before it gave its best case
-	lastPaced  time.Duration // since the run's start
-	paced      int
-	pacedTime  time.Duration
-	slowest    time.Duration
-	quick      bool
-	last       draw.Result
-}
-
-func (b *batch) blob() string {
-	if b.replay == nil {
-		return ""
-	}
-	return b.replay.Blob
-}
-
-// spent reports whether a batch that has found nothing should end early. One that goes back
-// to a crash ends with its echo, since a crash after that would go unseen.
-func (b *batch) spent(now time.Duration) bool {
-	return b.until > 0 && b.executions > 1 && now > b.until || b.echo.through > 0 && b.executions > b.echo.through
-}
-
-// portable reports whether b's cases began on a fuzzer's tape.
-func (b *batch) portable() bool { return b.source == fuzzed || b.replay != nil && b.replay.Portable }
-
-// A span is a range of executions, which excludes its start.
-type span struct{ after, through int }
-
-var echoAll = span{0, math.MaxInt}
-
-func (s span) has(n int) bool { return s.after < n && n <= s.through }
-
-// The marker is brought up to date after this many executions.
-const markEvery = 128
 
 // run drives b to its end, and reports whether it got there with nothing wrong.
 func (w *worker) run(b *batch) bool {
@@ -200,100 +129,4 @@ func (w *worker) step(b *batch, tc ffi.TestCase) bool {
 		_ = w.ctx.Queue().MarkComplete(tc, status, result.Origin)
 	}
 	return ok
-}
-
-// pace times the executions after a failure, and ends the shrink if time is short.
-func (w *worker) pace(b *batch, now time.Duration) {
-	c := &w.r.clock
-	if b.lastPaced > 0 {
-		b.slowest = max(b.slowest, now-b.lastPaced)
-		b.paced++
-		b.pacedTime += now - b.lastPaced
-		// Unwinding takes a few microseconds.
-		b.quick = b.pacedTime < time.Duration(b.paced)*40*time.Microsecond && !c.virtual && !w.r.synctest
-	}
-	b.lastPaced = now
-	// This candidate and the final replay may each be as slow as any so far.
-	if !b.cutShort && (w.r.cancelled() || !c.windDown.IsZero() && now+2*b.slowest > c.windDown.Sub(c.start)) {
-		b.cutShort, b.giveUp = true, now+c.patience()
-	}
-}
-
-// Only a shrink with executions this slow can have a value big enough to hold up the engine.
-const heavy = time.Millisecond
-
-// draining reports whether the shrinker's candidates are to go unrun.
-func (b *batch) draining() bool { return b.cutShort || b.race != nil && len(b.findings) == 1 }
-
-// account takes note of a result, and returns its status for the engine, unless the
-// batch must end here.
-func (w *worker) account(b *batch, x *execution, result *draw.Result) (status ffi.Status, ok bool) {
-	r := w.r
-	w.spare = result.Entries
-	if result.Outcome == draw.Misused {
-		return 0, false
-	}
-	if x.raced || b.race != nil {
-		b.blameRace(r, result)
-	}
-	if result.Outcome == draw.Failed {
-		return ffi.StatusInteresting, w.found(b, x, result)
-	}
-	if b.findings == nil {
-		r.count(b.source, x, result)
-	}
-	switch result.Outcome {
-	case draw.Rejected:
-		return ffi.StatusInvalid, true
-	case draw.Overrun:
-		return ffi.StatusOverrun, true
-	default:
-		b.passed++
-		return ffi.StatusValid, true
-	}
-}
-
-// count tallies a case that did not fail. Only the search's are a fair sample.
-func (r *run) count(from source, x *execution, result *draw.Result) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if result.Outcome == draw.Passed {
-		r.checked++
-	}
-	switch {
-	case x.skippedAtOnce(result):
-		r.skips++
-		r.skipMessage = *x.skip.Load()
-	case from != generated:
-	case result.Outcome == draw.Passed:
-		r.tally.AddValid(result.Observations, result.Histories)
-	case result.Outcome == draw.Rejected:
-		r.tally.AddRejected(stats.Rejection{Site: result.Site, Reason: result.Message})
-	default:
-		r.tally.Overrun++
-	}
-}
-
-// target gives the engine each label's highest score, since it takes only one.
-func (w *worker) target(tc ffi.TestCase, observations []stats.Observation) (err error) {
-	var labels []string
-	var best map[string]float64
-	for _, o := range observations {
-		if o.Kind != stats.Target {
-			continue
-		}
-		label := validUTF8(o.Label)
-		score, seen := best[label]
-		if best == nil {
-			best = map[string]float64{}
-		}
-		if !seen {
-			labels, score = append(labels, label), o.Value
-		}
-		best[label] = max(score, o.Value)
-	}
-	for _, label := range labels {
-		err = errors.Join(err, w.ctx.Target(tc, best[label], label))
-	}
-	return err
 }

@@ -7,8 +7,8 @@ export CGO_ENABLED := "0"
 fixtures := "./testdata/fixtures/{machines,portable,process,reports,stored}"
 nested := "bench examples/redis testdata/fixtures/testify"
 
-# Under the race detector and qemu, these sweep many seeds or build many programs for minutes.
-# `check` runs them on both call paths, and leaves those two modes to `thorough`.
+# These sweep many seeds or build many programs. `check` runs them once, and leaves the portable
+# path, the race detector and qemu to `thorough`.
 slow := replace(trim("""
     TestNextRunShowsTheInputThatKilledTheProcess
     TestHugeCasesStayReadableAndRerunExactly
@@ -27,7 +27,17 @@ slow := replace(trim("""
     TestTooManyDrawsNamesTheLimit
     TestPickKeepsToItsValueAsEarlierStepsAreDeleted
     TestCommittedPinIsWhatThePackagesHold
+    TestStatisticsTableIsPrintedOnlyOnRequest
+    TestChangedSettingsAreNotServedFromCache
+    TestKillDuringDatabaseWritesLosesNothing
+    TestStepsPoolsAndClonesLeaveMemoryFlat
+    TestCollectionsOf100000Work
+    TestTwentyProcessesOnAnEmptyCache
+    TestEmbeddedPackage
     """), "\n", "|")
+
+# What `platforms` vets. The tools and their tests would add net/http to each platform's build.
+vetted := "./hegel/..."
 
 # List the recipes.
 default:
@@ -43,9 +53,9 @@ check:
     wait $!
     exit $status
 
-# Run the whole suite under the race detector and under qemu, the slow tests too.
+# Run what `check` leaves out.
 thorough:
-    just slow='^$' race arm64
+    just slow='^$' vetted=./... coverage race arm64 platforms
 
 # Run the tests, as the README says to.
 test:
@@ -63,7 +73,7 @@ lint:
 
 # Run the tests on the portable call path, and hold their coverage to the ratchet.
 coverage:
-    .github/coverage
+    .github/coverage -skip '{{ slow }}'
 
 # Run the tests under the race detector, which also checks pointers.
 race:
@@ -82,7 +92,7 @@ platforms:
     export GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'"; \
     for platform in linux/arm64 darwin/arm64 windows/amd64 windows/arm64 darwin/amd64 linux/386 freebsd/amd64 js/wasm; do \
         export GOOS=${platform%/*} GOARCH=${platform#*/}; \
-        go vet ./...; \
+        go vet {{ vetted }}; \
         go test -c -vet=off -o /dev/null ./testdata/fixtures/portable; \
     done
 

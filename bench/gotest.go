@@ -52,7 +52,7 @@ func fuzz(pkg, target string, limit time.Duration, flags ...string) (printed str
 var execs = regexp.MustCompile(`execs: (\d+)`)
 
 func benchFuzzing() {
-	const limit = 5 * time.Second
+	const limit = 4 * time.Second
 	perExecution := func(pkg, target string) func() float64 {
 		return func() float64 {
 			// Go does not count the executions with which it trims a new input.
@@ -65,7 +65,7 @@ func benchFuzzing() {
 		}
 	}
 	// Each execution also pays for every coverage counter in its binary.
-	seconds, ratios := inTurn(5, perExecution("ours", "FuzzPlain"), perExecution("ours", "FuzzSort"),
+	seconds, ratios := inTurn(3, perExecution("ours", "FuzzPlain"), perExecution("ours", "FuzzSort"),
 		perExecution("plain", "FuzzPlain"), perExecution("theirs", "FuzzSort"))
 	rates := newTable("target|executions a second|share of the first")
 	for i, name := range []string{"plain, in the same binary", "ours", "plain, in a binary without purehegel", "rapid's MakeFuzz"} {

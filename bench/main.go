@@ -5,7 +5,7 @@
 //
 //	go run . [section...]
 //
-// With no section, it runs all of them. It needs a C compiler for the section "calls".
+// With no section, it runs all of them. The section "calls" needs a C compiler, and "scale" Linux.
 package main
 
 import (

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"pgregory.net/rapid"
@@ -57,23 +56,25 @@ func benchWorkers() {
 	fmt.Printf("500 cases take %.0f ms with one worker; two are %.2f times as fast\n", 1e3*seconds, 1/ratios[1])
 }
 
-// runCases is a role: it prints the seconds that BENCH_CASES cases take.
+// runCases is a role: it prints the seconds that BENCH_CASES cases take, and its peak memory.
 func runCases() {
 	cases := must(strconv.Atoi(os.Getenv("BENCH_CASES")))
-	fmt.Println(timed(func() {
+	seconds := timed(func() {
 		withHegel(func(t *hegel.T) {
 			gen.SliceOf(gen.Int[int]()).Draw(t)
 			gen.String().Draw(t)
 		}, cases, 1)
-	}))
+	})
+	// The peak that wait reports would include the parent's.
+	_, kilobytes, _ := strings.Cut(string(must(os.ReadFile("/proc/self/status"))), "VmHWM:")
+	fmt.Println(seconds, strings.Fields(kilobytes)[0])
 }
 
-// inChild runs this program in a role, and returns the number that it prints and its peak memory.
-func inChild(role string, env ...string) (printed, megabytes float64) {
+// inChild runs this program in a role, and returns what it prints.
+func inChild(role string, env ...string) string {
 	cmd := command(buildSelf(""))
 	cmd.Env = append(append(cmd.Env, "BENCH_ROLE="+role), env...)
-	printed = must(strconv.ParseFloat(strings.TrimSpace(output(cmd)), 64))
-	return printed, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024 // as Linux counts it
+	return output(cmd)
 }
 
 func benchScale() {
@@ -81,10 +82,10 @@ func benchScale() {
 	for _, cases := range []int{100_000, 1_000_000} {
 		var peak float64
 		seconds, _ := inTurn(3, func() (seconds float64) {
-			seconds, peak = inChild("cases", fmt.Sprint("BENCH_CASES=", cases))
+			must(fmt.Sscan(inChild("cases", fmt.Sprint("BENCH_CASES=", cases)), &seconds, &peak))
 			return seconds
 		})
-		t.row("%d|%.2f|%.0f", cases, 1e6*seconds/float64(cases), peak)
+		t.row("%d|%.2f|%.0f", cases, 1e6*seconds/float64(cases), peak/1024)
 	}
 	t.end()
 }
@@ -96,9 +97,6 @@ func reachFirstCase() {
 }
 
 func benchStartup() {
-	seconds, _ := inTurn(15, func() float64 {
-		seconds, _ := inChild("first")
-		return seconds
-	})
+	seconds, _ := inTurn(15, func() float64 { return must(strconv.ParseFloat(inChild("first"), 64)) })
 	fmt.Printf("%.1f ms\n", 1e3*seconds)
 }

@@ -11,15 +11,17 @@ var placeLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)\n[ \t]+(\S.*\.(?:go|s)):\d+$`)
 })
 
-// Tidy takes our frames and the standard library's out of any stack trace in message
+// Tidy leaves only the case's own frames in a stack trace in message
 // that passes through our code, such as the one that testify puts in a failure.
 func Tidy(message string) string {
 	l := roots()
 	if !strings.Contains(message, l.module+"/internal/") {
 		return message
 	}
+	outside := false // past Guard, where frames are no part of the case
 	return placeLine().ReplaceAllStringFunc(message, func(line string) string {
-		if l.ownerOf(placeLine().FindStringSubmatch(line)[1], "") >= standard {
+		file := placeLine().FindStringSubmatch(line)[1]
+		if outside = outside || file == l.module+"/internal/stack/walk.go"; outside || l.ownerOf(file, "") >= standard {
 			return ""
 		}
 		return line

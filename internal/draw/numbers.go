@@ -167,7 +167,7 @@ func (l *Locked) Float(spec ffi.FloatSpec) float64 {
 			if spec.Width == 32 {
 				v = float64(float32(v))
 			}
-			if picked && v-v == 0 && v != 0 && Allows(spec, v) {
+			if picked && v-v == 0 && v != 0 && allows(spec, v) {
 				narrowed = ffi.FloatSpec{Width: spec.Width, Min: v, Max: v, Smallest: spec.Smallest}
 			}
 		}
@@ -176,22 +176,22 @@ func (l *Locked) Float(spec ffi.FloatSpec) float64 {
 			return v
 		}
 	}
-	return s.tape.Float(spec.Width, spec.Min, spec.Max, AnyFloat(spec), func(v float64) bool { return Allows(spec, v) })
+	return s.tape.Float(spec.Width, spec.Min, spec.Max, AnyFloat(spec), func(v float64) bool { return allows(spec, v) })
 }
 
 // AnyFloat returns a float near 0 that spec allows, or NaN if it allows no number.
 func AnyFloat(spec ffi.FloatSpec) float64 {
 	nearest := min(max(0, spec.Min), spec.Max)
 	for _, v := range [...]float64{0, math.Copysign(0, -1), nearest, spec.Smallest, -spec.Smallest, spec.Min, spec.Max} {
-		if !math.IsNaN(v) && Allows(spec, v) && (spec.Width == 64 || v == float64(float32(v))) {
+		if !math.IsNaN(v) && allows(spec, v) && (spec.Width == 64 || v == float64(float32(v))) {
 			return v
 		}
 	}
 	return math.NaN()
 }
 
-// Allows reports whether spec allows v. As a bound, -0 is less than +0.
-func Allows(spec ffi.FloatSpec, v float64) bool {
+// allows reports whether spec allows v. As a bound, -0 is less than +0.
+func allows(spec ffi.FloatSpec, v float64) bool {
 	if math.IsNaN(v) {
 		return spec.NaN
 	}

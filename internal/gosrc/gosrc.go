@@ -3,7 +3,8 @@
 // [Of] walks a value once and keeps a tree of text (snapshot.go, node.go), with
 // types named for the package that will hold it (scope.go). [Value.Line] joins
 // that tree. [Value.Wrap] cuts it down to size (trim.go) and lays it out as
-// gofmt would (layout.go, align.go).
+// gofmt would (layout.go, align.go). [Copy] builds the value that the text
+// stands for (copy.go).
 package gosrc
 
 import (
@@ -56,8 +57,9 @@ func OfRune(r rune) Value {
 
 // Exact reports whether Line compiles in the package and equals the original.
 // It is false for cycles, funcs, channels, pointers or maps that alias each
-// other, pointers as map keys, what other packages do not export, and chains of
-// more than 1,000 references, which are cut short.
+// other, map keys that hold pointers or monotonic clock readings, what other
+// packages do not export, and chains of more than 1,000 references, which are cut
+// short.
 func (v Value) Exact() bool { return v.exact }
 
 // Line returns the whole value on one line.

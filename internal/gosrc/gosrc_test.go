@@ -179,6 +179,15 @@ func TestHiddenMonotonicTime(t *testing.T) {
 	}
 }
 
+func TestKeysWithMonotonicReadingsAreInexact(t *testing.T) {
+	now := time.Now()
+	for _, value := range []any{map[time.Time]int{now: 1, now.Round(0): 2}, hidden{map[time.Time]int{now: 1}}} {
+		if v := gosrc.Of(value, here); v.Exact() {
+			t.Errorf("%s is exact", v.Line())
+		}
+	}
+}
+
 func TestZoneThatCannotBeLoaded(t *testing.T) {
 	// A zone file of version 1: from 1970 on, "A" at UTC+0 gives way to "B" at UTC+1.
 	data := "TZif" + strings.Repeat("\x00", 16+12) + "\x00\x00\x00\x01" + "\x00\x00\x00\x02" + "\x00\x00\x00\x04" +
@@ -187,9 +196,14 @@ func TestZoneThatCannotBeLoaded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	impostor, err := time.LoadLocationFromTZData("Europe/Paris", []byte(data))
+	if err != nil {
+		t.Fatal(err)
+	}
 	checkLines(t, here, false, []lineCase{
 		{zone, `&time.Location{ /* Nowhere */ }`},
-		{hidden{time.Unix(0, 0).In(zone)}, `hidden{value: time.Date(1970, time.January, 1, 0, 0, 0, 0, time.UTC).In(&time.Location{ /* Nowhere */ })}`},
+		{hidden{time.Unix(0, 0).In(zone)}, `hidden{value: time.Date(1970, time.January, 1, 1, 0, 0, 0, &time.Location{ /* Nowhere */ })}`},
+		{impostor, `&time.Location{ /* Europe/Paris */ }`},
 	})
 }
 

@@ -29,37 +29,24 @@ func readTime(v reflect.Value) time.Time {
 	wall, seconds := v.FieldByName("wall").Uint(), v.FieldByName("ext").Int()
 	epoch := time.Time{}
 	// With a monotonic reading, wall has a flag and the seconds since 1885 too.
-	if wall>>63 != 0 {
+	if hasMonotonicReading(v) {
 		epoch, seconds = time.Date(1885, time.January, 1, 0, 0, 0, 0, time.UTC), int64(wall<<1>>(nanosecondBits+1))
 	}
-	return time.Unix(epoch.Unix()+seconds, int64(wall&(1<<nanosecondBits-1))).In(readTimeLocation(v).zone)
+	return time.Unix(epoch.Unix()+seconds, int64(wall&(1<<nanosecondBits-1))).In(readLocation(v.FieldByName("loc")))
 }
 
-func readTimeLocation(v reflect.Value) location {
+func hasMonotonicReading(v reflect.Value) bool {
 	if t, ok := reach[time.Time](v); ok {
-		return readLocation(reflect.ValueOf(t.Location()))
+		return t != t.Round(0)
 	}
-	return readLocation(v.FieldByName("loc"))
+	return v.FieldByName("wall").Uint()>>63 != 0
 }
 
-func readLocation(v reflect.Value) location {
-	if zone, ok := reach[*time.Location](v); ok {
-		return location{zone: zone, name: zone.String()}
+func readLocation(v reflect.Value) *time.Location {
+	if v.IsNil() {
+		return time.UTC
 	}
-	switch v.Pointer() {
-	case 0, reflect.ValueOf(time.UTC).Pointer():
-		return location{zone: time.UTC}
-	case reflect.ValueOf(time.Local).Pointer():
-		return location{zone: time.Local}
-	}
-	name, offsets := v.Elem().FieldByName("name").String(), v.Elem().FieldByName("zone")
-	if offsets.Len() == 1 && offsets.Index(0).FieldByName("name").String() == name {
-		return location{zone: time.FixedZone(name, int(offsets.Index(0).FieldByName("offset").Int())), name: name}
-	}
-	if zone := loadZone(name); zone != nil {
-		return location{zone: zone, name: name}
-	}
-	return location{zone: time.UTC, name: name, lost: true}
+	return (*time.Location)(v.UnsafePointer())
 }
 
 func readBigInt(v reflect.Value) *big.Int {

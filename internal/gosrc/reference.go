@@ -24,7 +24,7 @@ type references struct {
 	extents  []extent
 
 	// Counts of what has been written.
-	pointers  int // no copy of one equals the original under ==
+	pointers  int // and other values whose source does not equal them under ==
 	variables int // the targets of pointers, and maps
 }
 

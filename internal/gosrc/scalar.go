@@ -52,10 +52,15 @@ func isConstant(f float64) bool {
 	return !math.IsNaN(f) && !math.IsInf(f, 0) && (f != 0 || !math.Signbit(f))
 }
 
+// isUsualNaN reports whether f is printed as math.NaN(), which differs from the
+// processor's quiet NaN in the last bit.
+func isUsualNaN(f float64) bool {
+	const quietNaN = 0x7ff8000000000000
+	return math.Float64bits(f)&^1 == quietNaN
+}
+
 // floatSource returns a constant if it can, and otherwise a float64.
 func (s *snapshot) floatSource(f float64, bits int) string {
-	// The usual NaN. That of math.NaN differs in the last bit.
-	const quietNaN = 0x7ff8000000000000
 	switch {
 	case isConstant(f):
 		return decimal(f, bits)
@@ -63,7 +68,7 @@ func (s *snapshot) floatSource(f float64, bits int) string {
 		return s.std("math", "Copysign") + "(0, -1)"
 	case math.IsInf(f, 0):
 		return fmt.Sprintf("%s(%g)", s.std("math", "Inf"), math.Copysign(1, f))
-	case math.Float64bits(f)&^1 == quietNaN:
+	case isUsualNaN(f):
 		return s.std("math", "NaN") + "()"
 	}
 	return fmt.Sprintf("%s(%#x /* NaN */)", s.std("math", "Float64frombits"), math.Float64bits(f))

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 )
 
 // A slot is what the surrounding source says about a value's type.
@@ -24,6 +25,7 @@ var (
 type snapshot struct {
 	scope
 	references
+	checkedZones map[*time.Location]bool
 }
 
 func (s *snapshot) value(v reflect.Value, at slot) *node {

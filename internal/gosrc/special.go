@@ -24,23 +24,39 @@ func (s *snapshot) special(v reflect.Value, at slot) *node {
 		return s.enumerated(v, int64(time.January), int64(time.December), time.Month(v.Int()))
 	case reflect.TypeFor[time.Weekday]():
 		return s.enumerated(v, int64(time.Sunday), int64(time.Saturday), time.Weekday(v.Int()))
-	case reflect.TypeFor[*time.Location]():
-		return text(s.location(readLocation(v)))
 	case reflect.TypeFor[*big.Int]():
-		return s.follow(v, alone, func(v reflect.Value, _ slot) *node { return s.bigInt(readBigInt(v.Elem())) })
+		return s.follow(v, alone, func(v reflect.Value, _ slot) *node { return s.bigInt(readBigInt(v.Elem())).source })
+	}
+	return s.constructor(v).source
+}
+
+// An expression is a piece of source together with its meaning.
+type expression struct {
+	source *node
+	// evaluate does what the source does, so each call allocates what the source would.
+	evaluate func() any
+}
+
+// fixed returns an expression that gives the same value each time.
+func fixed(source string, value any) expression {
+	return expression{text(source), func() any { return value }}
+}
+
+// constructor returns the expression for a value that a literal cannot build, and
+// the zero expression for any other. v must not be nil. If v's type is defined as a
+// special one, evaluate leaves the conversion to its caller.
+func (s *snapshot) constructor(v reflect.Value) expression {
+	switch v.Type() {
+	case reflect.TypeFor[*time.Location]():
+		return s.location(readLocation(v))
 	case simpleErrorType:
 		return s.simpleError(v)
 	}
 	// A zero struct has a literal, whatever its fields.
 	if v.Kind() != reflect.Struct || isZero(v) {
-		return nil
+		return expression{}
 	}
-	return s.specialStruct(v)
-}
-
-// specialStruct also serves types that are defined as a special one.
-func (s *snapshot) specialStruct(v reflect.Value) *node {
-	var n *node
+	var e expression
 	var base reflect.Type
 	is := func(t reflect.Type) bool {
 		base = t
@@ -48,19 +64,24 @@ func (s *snapshot) specialStruct(v reflect.Value) *node {
 	}
 	switch {
 	case is(reflect.TypeFor[time.Time]()):
-		n = s.time(v)
+		e = s.time(v)
 	case is(reflect.TypeFor[big.Int]()):
-		n = wrapper("*", s.bigInt(readBigInt(v)), "")
+		pointer := s.bigInt(readBigInt(v))
+		e = expression{wrapper("*", pointer.source, ""), func() any { return *pointer.evaluate().(*big.Int) }}
 	case is(reflect.TypeFor[netip.Addr]()):
-		n = text(s.addr(readAddr(v)))
+		addr := readAddr(v)
+		e = fixed(s.addr(addr), addr)
 	case is(reflect.TypeFor[netip.Prefix]()):
-		n = text(s.prefix(readPrefix(v)))
+		prefix := readPrefix(v)
+		e = fixed(s.prefix(prefix), prefix)
 	case is(reflect.TypeFor[netip.AddrPort]()):
-		n = text(s.addrPort(readAddrPort(v)))
+		addrPort := readAddrPort(v)
+		e = fixed(s.addrPort(addrPort), addrPort)
 	default:
-		return nil
+		return expression{}
 	}
-	return s.constant(n, v.Type(), base, alone)
+	e.source = s.constant(e.source, v.Type(), base, alone)
+	return e
 }
 
 // sentinels are the errors that code commonly compares by identity.
@@ -81,27 +102,32 @@ var sentinels = []struct {
 	{errors.ErrUnsupported, "errors", "ErrUnsupported"},
 }
 
-func (s *snapshot) simpleError(v reflect.Value) *node {
+func (s *snapshot) simpleError(v reflect.Value) expression {
 	for _, sentinel := range sentinels {
 		if reflect.ValueOf(sentinel.err).Pointer() == v.Pointer() {
-			return text(s.std(sentinel.path, sentinel.name))
+			return fixed(s.std(sentinel.path, sentinel.name), sentinel.err)
 		}
 	}
 	s.pointers++
-	return wrapper(s.std("errors", "New")+"(", quoted(readErrorText(v)), ")")
+	message := readErrorText(v)
+	return expression{wrapper(s.std("errors", "New")+"(", quoted(message), ")"), func() any { return errors.New(message) }}
 }
 
-func (s *snapshot) bigInt(n *big.Int) *node {
+func (s *snapshot) bigInt(n *big.Int) expression {
 	if n.IsInt64() {
-		return textf("%s(%d)", s.std("math/big", "NewInt"), n)
+		return expression{textf("%s(%d)", s.std("math/big", "NewInt"), n), func() any { return big.NewInt(n.Int64()) }}
 	}
 	base := 10
 	if n.BitLen() > 1<<12 {
 		base = 16 // which takes linear time
 	}
-	name := s.std("math/big", "Int")
-	return wrapper("func() *"+name+" {\n\tdigits := ", quoted(n.Text(base)),
+	name, digits := s.std("math/big", "Int"), n.Text(base)
+	source := wrapper("func() *"+name+" {\n\tdigits := ", quoted(digits),
 		fmt.Sprintf("\n\tn, _ := new(%s).SetString(digits, %d)\n\treturn n\n}()", name, base))
+	return expression{source, func() any {
+		parsed, _ := new(big.Int).SetString(digits, base)
+		return parsed
+	}}
 }
 
 func (s *snapshot) addr(a netip.Addr) string {

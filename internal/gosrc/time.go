@@ -43,10 +43,20 @@ func (s *snapshot) enumerated(v reflect.Value, first, last int64, name fmt.Strin
 	return text(s.std("time", name.String()))
 }
 
-func (s *snapshot) time(v reflect.Value) *node {
-	t, place := readTime(v), readTimeLocation(v)
-	zone := s.location(place)
-	if date, ok := s.date(t, zone); ok && !place.lost {
+func (s *snapshot) time(v reflect.Value) expression {
+	if hasMonotonicReading(v) {
+		s.pointers++ // The source has no such reading, and == compares it.
+	}
+	t := readTime(v)
+	zone := s.location(t.Location())
+	return expression{s.instant(t, zone.source.line()), func() any {
+		return t.Round(0).In(zone.evaluate().(*time.Location))
+	}}
+}
+
+// instant returns the source for t, given the source for its zone.
+func (s *snapshot) instant(t time.Time, zone string) *node {
+	if date, ok := s.date(t, zone); ok {
 		return text(date)
 	}
 	// Where the clock shows a time twice, Date may choose the other instant.
@@ -65,32 +75,61 @@ func (s *snapshot) date(t time.Time, zone string) (string, bool) {
 	return call, time.Date(year, month, day, hour, minute, second, t.Nanosecond(), t.Location()).Equal(t)
 }
 
-// A location is a time zone as far as it could be read.
-type location struct {
-	zone *time.Location // UTC if lost
-	name string
-	lost bool // it could be neither reached nor loaded by name
-}
-
-func (s *snapshot) location(l location) string {
-	switch {
-	case l.zone == time.UTC && !l.lost:
-		return s.std("time", "UTC")
-	case l.zone == time.Local:
-		return s.std("time", "Local")
+func (s *snapshot) location(zone *time.Location) expression {
+	switch zone {
+	case time.UTC:
+		return fixed(s.std("time", "UTC"), time.UTC)
+	case time.Local:
+		return fixed(s.std("time", "Local"), time.Local)
 	}
 	s.pointers++
-	loaded := loadZone(l.name)
-	if abbreviation, offset, fixed := fixedOffset(l.zone); fixed && !l.lost && (abbreviation == l.name || loaded == nil) {
-		s.inexact = s.inexact || abbreviation != l.name
-		return fmt.Sprintf("%s(%s, %d)", s.std("time", "FixedZone"), quote(abbreviation), offset)
+	name := zone.String()
+	loaded := loadZone(name)
+	if abbreviation, offset, isFixed := fixedOffset(zone); isFixed && (abbreviation == name || loaded == nil) {
+		s.inexact = s.inexact || abbreviation != name
+		source := textf("%s(%s, %d)", s.std("time", "FixedZone"), quote(abbreviation), offset)
+		return expression{source, func() any { return time.FixedZone(abbreviation, offset) }}
 	}
-	if loaded == nil {
+	if loaded == nil || !s.hasRulesOf(zone, loaded) {
 		s.inexact = true
-		return fmt.Sprintf("&%s{ %s }", s.std("time", "Location"), comment(l.name))
+		return fixed(fmt.Sprintf("&%s{ %s }", s.std("time", "Location"), comment(name)), zone)
 	}
-	return fmt.Sprintf("func() *%s { l, _ := %s(%s); return l }()",
-		s.std("time", "Location"), s.std("time", "LoadLocation"), quote(l.name))
+	source := textf("func() *%s { l, _ := %s(%s); return l }()",
+		s.std("time", "Location"), s.std("time", "LoadLocation"), quote(name))
+	return expression{source, func() any { return new(*loaded) }}
+}
+
+// hasRulesOf is [sameRules], worked out once for all the times in a zone.
+func (s *snapshot) hasRulesOf(zone, loaded *time.Location) bool {
+	same, known := s.checkedZones[zone]
+	if !known {
+		same = sameRules(zone, loaded)
+		put(&s.checkedZones, zone, same)
+	}
+	return same
+}
+
+// sameRules reports whether two zones agree at the start of each of their periods up to
+// the year 2040. A zone that was made from other data may have the name of one in the database.
+func sameRules(a, b *time.Location) bool {
+	const lastYear = 2040
+	for t := (time.Time{}); t.Year() < lastYear; {
+		nameA, offsetA := t.In(a).Zone()
+		nameB, offsetB := t.In(b).Zone()
+		_, endA := t.In(a).ZoneBounds()
+		_, endB := t.In(b).ZoneBounds()
+		if nameA != nameB || offsetA != offsetB {
+			return false
+		}
+		if endA.IsZero() || !endB.IsZero() && endB.Before(endA) {
+			endA = endB
+		}
+		if !endA.After(t) {
+			break
+		}
+		t = endA
+	}
+	return true
 }
 
 // fixedOffset returns a zone's first offset, and whether it never changes.

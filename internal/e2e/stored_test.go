@@ -10,37 +10,104 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// logged matches what the stored property says of each value, whatever the report's form.
+// A storedForm is one way in which a user keeps a failure.
+type storedForm struct {
+	name    string
+	test    string // the pattern of the test to run, with * for the property
+	setting string
+}
+
+var (
+	inDatabase = storedForm{"database", "Test*", "HEGEL_DATABASE=database"}
+	inToken    = storedForm{"token", "Test*", "HEGEL_REPLAY=@token.txt"}
+	inCorpus   = storedForm{"corpus", "Fuzz*$/^saved", "HEGEL_DATABASE=disabled"}
+	// A token that came from a fuzzer's input belongs to the fuzz target.
+	inFuzzToken = storedForm{"token", "Fuzz*", "HEGEL_REPLAY=@token.txt"}
+)
+
+// A storedSample is a failure of one property of the fixture "stored", as a release kept it.
+type storedSample struct {
+	property string
+	dir      string // its folder below testdata/stored
+	values   string // the file in dir that has what the property must log
+	forms    []storedForm
+}
+
+func storedSamples() []storedSample {
+	both := []storedForm{inDatabase, inToken}
+	samples := []storedSample{
+		{"Stored", "v0.1", "shrunk.txt", both},
+		{"Stored", "v0.1", "corpus.txt", []storedForm{inCorpus}},
+		{"Concurrent", "v0.1/concurrent/portable", "values.txt", []storedForm{inFuzzToken}},
+		{"Concurrent", "v0.1/concurrent/portable-shrunk", "values.txt", []storedForm{inFuzzToken}},
+		// The engine encodes a flaky failure differently from any other.
+		{"Flaky", "v0.1/flaky/confirmed", "values.txt", both},
+	}
+	// A failure that was not shrunk is named after the mode in which v0.1 steered its case.
+	for property, unshrunk := range map[string][]string{
+		"Numbers":     {"plain", "spread", "related", "crowded"},
+		"Text":        {"spread", "crowded", "long"},
+		"Formats":     {"plain", "spread", "related"},
+		"Collections": {"settled", "crowded", "long"},
+		"Trees":       {"plain", "long"},
+		"Reflection":  {"spread", "long"},
+		"Effects":     {"related", "long"},
+		"Pools":       {"plain", "crowded"},
+		"Steps":       {"plain", "spread"},
+		"Concurrent":  {"plain", "related"},
+	} {
+		dir := "v0.1/" + strings.ToLower(property) + "/"
+		for _, name := range append(unshrunk, "shrunk") {
+			samples = append(samples, storedSample{property, dir + name, "values.txt", both})
+		}
+		for _, name := range []string{"noise1", "noise2"} {
+			samples = append(samples, storedSample{property, dir + name, "values.txt", []storedForm{inCorpus}})
+		}
+	}
+	return samples
+}
+
+func storedPath(elements ...string) string {
+	return filepath.Join(testenv.Root(), "testdata", "stored", filepath.Join(elements...))
+}
+
+// runStored runs a property in a copy of dir, since a run may change the database. It leaves
+// out the phases that search and shrink, so only the stored data can make the property fail.
+func runStored(t *testing.T, property, dir string, form storedForm) testenv.Result {
+	t.Helper()
+	fixture := testenv.Build(t, "stored")
+	fixture.Dir = t.TempDir()
+	must(0, os.CopyFS(fixture.Dir, os.DirFS(storedPath(dir))))
+	return fixture.Run(t, strings.Replace(form.test, "*", property, 1), form.setting, "HEGEL_PHASES=reuse")
+}
+
+// logged matches what a stored property says of each value, whatever the report's form.
 var logged = regexp.MustCompile(`(?m): (".*"|took \d+)$`)
 
 // Each folder of testdata/stored is what a user could have kept from one release.
 func TestStoredDataStillGivesItsFailure(t *testing.T) {
 	t.Parallel()
-	fixture := testenv.Build(t, "stored")
-	releases := must(filepath.Glob(filepath.Join(testenv.Root(), "testdata", "stored", "*")))
-	if len(releases) == 0 {
-		t.Fatal("there is no stored data")
-	}
-	for _, release := range releases {
-		// Without the phases that search and shrink, only the stored case can give these values.
-		for kind, c := range map[string]struct{ test, setting, values string }{
-			"database": {"TestStored", "HEGEL_DATABASE=database", "shrunk.txt"},
-			"token":    {"TestStored", "HEGEL_REPLAY=@token.txt", "shrunk.txt"},
-			"corpus":   {"FuzzStored$/^saved", "HEGEL_DATABASE=disabled", "corpus.txt"},
-		} {
-			t.Run(filepath.Base(release)+"/"+kind, func(t *testing.T) {
-				f := fixture
-				f.Dir = t.TempDir()
-				must(0, os.CopyFS(f.Dir, os.DirFS(release)))
-				r := f.Run(t, c.test, c.setting, "HEGEL_PHASES=reuse")
+	for _, sample := range storedSamples() {
+		for _, form := range sample.forms {
+			t.Run(sample.dir+"/"+form.name, func(t *testing.T) {
+				r := runStored(t, sample.property, sample.dir, form)
 				var got strings.Builder
 				for _, match := range logged.FindAllStringSubmatch(r.Output, -1) {
 					got.WriteString(match[1] + "\n")
 				}
-				if want := string(must(os.ReadFile(filepath.Join(release, c.values)))); r.Passed || got.String() != want {
+				if want := string(must(os.ReadFile(storedPath(sample.dir, sample.values)))); r.Passed || got.String() != want {
 					t.Errorf("want a failure on\n%s\ngot\n%s", want, r.Output)
 				}
 			})
 		}
+	}
+}
+
+// A token that repeats a search holds a seed and no case, and a later release may make other
+// cases from that seed. It must still not let the test pass.
+func TestStoredSearchTokenDoesNotPass(t *testing.T) {
+	t.Parallel()
+	if r := runStored(t, "Formats", "v0.1/formats/search", inToken); r.Passed {
+		t.Errorf("the test passed:\n%s", r.Output)
 	}
 }

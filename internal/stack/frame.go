@@ -19,7 +19,6 @@ type Frame struct {
 	// Place is File and Line in valid UTF-8. It identifies a bug to the engine.
 	Place string
 	owner owner
-	pc    uintptr
 }
 
 type owner uint8
@@ -45,17 +44,15 @@ func (f *Frame) Package() string {
 	return f.Function[:last] + strings.ReplaceAll(name, "%2e", ".")
 }
 
-var frames sync.Map // program counter → *Frame
+// IsUsers reports whether f is in the user's own code.
+func (f *Frame) IsUsers() bool { return f.owner == user }
 
-func frameAt(pc uintptr) *Frame {
-	if f, ok := frames.Load(pc); ok {
-		return f.(*Frame)
-	}
-	found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-	frame := newFrame(found.File, found.Line, found.Function)
-	frame.pc = pc
-	f, _ := frames.LoadOrStore(pc, frame)
-	return f.(*Frame)
+// isForeign reports whether f is neither ours nor in package runtime.
+func (f *Frame) isForeign() bool { return f.owner < ours && f.Package() != "runtime" }
+
+// startsPrimary reports whether f is at the bottom of a test's or the main goroutine.
+func (f *Frame) startsPrimary() bool {
+	return f.owner == standard && (f.Function == "testing.tRunner" || f.Function == "runtime.main")
 }
 
 func newFrame(file string, line int, function string) *Frame {

@@ -2,8 +2,9 @@ package stack
 
 import (
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
+	"time"
 )
 
 // GoroutineID returns the number that tracebacks give the calling goroutine. It is slow.
@@ -12,60 +13,63 @@ func GoroutineID() string {
 	return strings.Fields(string(head[:runtime.Stack(head[:], false)]))[1]
 }
 
-// A Goroutine is what one goroutine is doing.
-type Goroutine struct {
-	State string   // such as "chan receive"
-	Line  *Frame   // its innermost frame in the user's code, or else in a dependency
-	Users []*Frame // all its frames in the user's code
+// InBubble reports whether the caller is in a bubble of package testing/synctest.
+func InBubble() bool {
+	// Only a bubble's time has no monotonic reading.
+	now := time.Now()
+	return now == now.Round(0) //nolint:staticcheck // Equal would ignore that reading
 }
 
-// Family describes the goroutine id and those that descend from it, apart from any
-// that are only running our code. It stops the world.
+// A Goroutine is what one goroutine is doing. Its frames are innermost first, and end
+// at its outermost [Guard].
+type Goroutine struct {
+	State   string // such as "chan receive"
+	Running bool   // it is using a processor, or would if it had one
+	// Line is its innermost frame in the user's code, or else in a dependency, or else
+	// in the standard library. It is never nil.
+	Line  *Frame
+	Users []*Frame // its frames in the user's code
+	Calls []*Frame // its frames, less ours and those of package runtime
+}
+
+// Family describes the goroutine id and those that descend from it through goroutines
+// that still exist, parents first. It leaves out any that has no frame in the user's code
+// or a dependency, unless it is running and has one in the standard library. It stops the world.
 func Family(id string) []Goroutine {
-	dump := make([]byte, 1<<20)
-	n := runtime.Stack(dump, true)
-	for ; n == len(dump); n = runtime.Stack(dump, true) {
-		dump = make([]byte, 4*n)
+	byID, children := map[string]traceback{}, map[string][]string{}
+	for _, t := range tracebacks() {
+		byID[t.id] = t
+		children[t.parent] = append(children[t.parent], t.id)
 	}
 	var family []Goroutine
-	members := map[string]bool{id: true}
-	traces := strings.Split(string(dump[:n]), "\n\n")
-	// A child may be listed before its parent.
-	for grew := true; grew; {
-		grew = false
-		for i, trace := range traces {
-			header, calls, _ := strings.Cut(trace, "\n")
-			_, parent, _ := strings.Cut(calls, " in goroutine ")
-			parent, _, _ = strings.Cut(parent, "\n")
-			words := strings.Fields(header)
-			if len(words) < 2 || !members[words[1]] && !members[parent] {
-				continue
-			}
-			members[words[1]], traces[i], grew = true, "", true
-			if g := parseCalls(calls); g.Line != nil {
-				_, state, _ := strings.Cut(header, "[")
-				g.State = strings.TrimSpace(state[:strings.IndexAny(state, "(,]")])
-				family = append(family, g)
-			}
+	for queue := []string{id}; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
+		if g := byID[queue[0]].goroutine(); g.isListed() {
+			family = append(family, g)
 		}
 	}
 	return family
 }
 
-// parseCalls reads a traceback, in which a function's line precedes "\tfile:line +0x1f".
-func parseCalls(calls string) (g Goroutine) {
-	calls, _, _ = strings.Cut(calls, "created by ")
-	lines := strings.Split(calls, "\n")
-	for i := 1; i < len(lines); i++ {
-		place, indented := strings.CutPrefix(lines[i], "\t")
-		place, _, _ = strings.Cut(place, " +0x")
-		colon := strings.LastIndexByte(place, ':')
-		line, err := strconv.Atoi(place[colon+1:])
-		if !indented || err != nil {
+func (g Goroutine) isListed() bool { return g.Line != nil && (g.Running || g.Line.owner < standard) }
+
+// runningStates includes those in which a busy goroutine is briefly held by the runtime.
+var runningStates = []string{"running", "runnable", "preempted", "copystack", "GC assist marking", "GC assist wait"}
+
+func (t traceback) goroutine() Goroutine {
+	g := Goroutine{State: t.state, Running: slices.Contains(runningStates, t.state)}
+	frames := t.frames()
+	for i, f := range slices.Backward(frames) {
+		if f.owner == guard {
+			frames = frames[:i]
+			break
+		}
+	}
+	for _, f := range frames {
+		if !f.isForeign() {
 			continue
 		}
-		f := newFrame(place[:colon], line, lines[i-1])
-		if f.owner < standard && (g.Line == nil || f.owner < g.Line.owner) {
+		g.Calls = append(g.Calls, f)
+		if g.Line == nil || f.owner < g.Line.owner {
 			g.Line = f
 		}
 		if f.owner == user {

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"runtime"
 	"sync"
-	"sync/atomic"
 )
 
 // Guard calls body. If body panics or calls [runtime.Goexit], stopped gets the
@@ -22,47 +21,41 @@ func Guard(body func(), stopped func(panicked any)) {
 	returned = true
 }
 
-// usualDepth is how many frames the last walk took to reach a Guard. Unwinding costs by the
-// frame, and a shrinking case fails in the same place over and over.
-var usualDepth atomic.Int32
+// Unwinding costs by the frame, so a walk first asks for only as many as it is likely to need.
+const (
+	framesToUser  = 4
+	framesToGuard = 16
+)
 
-// walk yields the caller's frames, innermost first, through the nearest Guard.
-func walk(yield func(*Frame) bool) {
-	var short [32]uintptr
-	pcs := short[:min(max(usualDepth.Load(), 4), int32(len(short)))]
-	for skip := 3; ; {
-		n := runtime.Callers(skip, pcs)
-		for i, pc := range pcs[:n] {
-			f := frameAt(pc)
-			if depth := int32(skip - 2 + i); f.owner == guard && usualDepth.Load() != depth {
-				usualDepth.Store(depth)
-			}
-			if !yield(f) || f.owner == guard {
+// walk visits the frames above its caller, innermost first, until visit returns false
+// or has been given a Guard. It unwinds batch frames at first, and more each time.
+func walk(batch int, visit func(*callSite) bool) {
+	var buffer [64]uintptr
+	for skip := 3; ; skip, batch = skip+batch, 4*batch {
+		pcs := buffer[:]
+		if batch > len(buffer) {
+			pcs = make([]uintptr, batch)
+		}
+		n := runtime.Callers(skip, pcs[:batch])
+		for _, pc := range pcs[:n] {
+			if site := siteAt(pc); !visit(site) || site.owner == guard {
 				return
 			}
 		}
-		if n < len(pcs) {
+		if n < batch {
 			return
 		}
-		skip += n
-		pcs = make([]uintptr, 4*n)
 	}
 }
 
-var helpers sync.Map // function name → struct{}
-
-// MarkHelper hides the caller of its caller from [Locate], for the whole process.
+// MarkHelper hides the caller of its caller from [Locate] and [Line], for the whole process.
 func MarkHelper() {
 	var pc [1]uintptr
 	runtime.Callers(3, pc[:])
-	if f := frameAt(pc[0]); !f.isHelper() {
-		helpers.Store(f.Function, struct{}{})
+	// A store on every call would order the callers, and so hide their data races.
+	if helper := siteAt(pc[0]).helper; !helper.Load() {
+		helper.Store(true)
 	}
-}
-
-func (f *Frame) isHelper() bool {
-	_, ok := helpers.Load(f.Function)
-	return ok
 }
 
 // A Spot is what [Locate] finds.
@@ -77,24 +70,50 @@ type Spot struct {
 	Primary bool
 }
 
-// Locate describes the caller's stack.
-func Locate() Spot {
-	spot, best := Spot{Line: Unknown}, ours
-	const found = user
-	for f := range walk {
-		rank := f.owner
-		if rank == user && best != found && f.isHelper() {
+// A lineSearch finds [Spot.Line] among frames that it is offered innermost first.
+type lineSearch struct {
+	line *Frame
+	rank owner
+}
+
+// offer considers a frame, and reports whether a later one could still be better.
+func (s *lineSearch) offer(site *callSite) bool {
+	if site.owner < s.rank {
+		rank := site.owner
+		if rank == user && site.helper.Load() {
 			rank = dependency
 		}
-		if rank < best {
-			spot.Line, best = f, rank
-		}
-		spot.Guarded = f.owner == guard
-		if f.owner == standard && (f.Function == "testing.tRunner" || f.Function == "runtime.main") {
-			spot.Primary = true
+		if rank < s.rank {
+			s.line, s.rank = &site.Frame, rank
 		}
 	}
+	return s.rank != user
+}
+
+// Locate describes the caller's stack. A coroutine of [iter.Pull] passes a panic or
+// Goexit on to the goroutine that resumed it, so there Guarded and Primary describe that
+// goroutine. Finding it stops the world.
+func Locate() (spot Spot) {
+	search, inCoroutine := lineSearch{Unknown, ours}, false
+	walk(framesToGuard, func(site *callSite) bool {
+		search.offer(site)
+		spot.Guarded = site.owner == guard
+		spot.Primary = spot.Primary || site.startsPrimary()
+		inCoroutine = inCoroutine || site.Function == "runtime.corostart"
+		return true
+	})
+	if inCoroutine {
+		spot.Guarded, spot.Primary = describeResumer()
+	}
+	spot.Line = search.line
 	return spot
+}
+
+// Line returns Locate().Line, and unwinds little further than that frame.
+func Line() *Frame {
+	search := lineSearch{Unknown, ours}
+	walk(framesToUser, search.offer)
+	return search.line
 }
 
 var calls sync.Map // hash of program counters → *Frame
@@ -104,28 +123,25 @@ var calls sync.Map // hash of program counters → *Frame
 func Caller() *Frame {
 	// Inlined calls can share the counter of that frame, but not those of the frames within.
 	var path uint64
-	for f := range walk {
-		if path = (path ^ uint64(f.pc)) * 0x9E3779B97F4A7C15; f.owner < standard {
-			call, ok := calls.Load(path)
-			if !ok {
-				call, _ = calls.LoadOrStore(path, new(*f))
-			}
-			return call.(*Frame)
+	caller := Unknown
+	walk(framesToUser, func(site *callSite) bool {
+		path = (path ^ uint64(site.pc)) * hashMultiplier
+		if site.owner >= standard {
+			return true
 		}
-	}
-	return Unknown
+		call, ok := calls.Load(path)
+		if !ok {
+			call, _ = calls.LoadOrStore(path, new(site.Frame))
+		}
+		caller = call.(*Frame)
+		return false
+	})
+	return caller
 }
 
 // Foreign yields the frames above the nearest [Guard], less ours and the runtime's.
 func Foreign() iter.Seq[*Frame] {
 	return func(yield func(*Frame) bool) {
-		for f := range walk {
-			if f.owner < ours && f.Package() != "runtime" && !yield(f) {
-				return
-			}
-		}
+		walk(framesToGuard, func(site *callSite) bool { return !site.isForeign() || yield(&site.Frame) })
 	}
 }
-
-// IsUsers reports whether f is in the user's own code.
-func (f *Frame) IsUsers() bool { return f.owner == user }

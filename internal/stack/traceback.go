@@ -1,0 +1,65 @@
+package stack
+
+import (
+	"runtime"
+	"strconv"
+	"strings"
+)
+
+// A traceback is the part of the output of [runtime.Stack] that describes one goroutine.
+type traceback struct {
+	id, state string
+	parent    string // the id of the goroutine that created it
+	creator   string // the function that created it
+	calls     string
+}
+
+// tracebacks describes every goroutine, starting with the caller's. It stops the world.
+func tracebacks() []traceback {
+	dump := make([]byte, 64<<10)
+	n := runtime.Stack(dump, true)
+	for ; n == len(dump); n = runtime.Stack(dump, true) {
+		dump = make([]byte, 4*n)
+	}
+	var all []traceback
+	for text := range strings.SplitSeq(string(dump[:n]), "\n\n") {
+		header, body, _ := strings.Cut(text, "\n")
+		words := strings.Fields(header)
+		_, state, _ := strings.Cut(header, "[")
+		state, _, _ = strings.Cut(state, " labels:")
+		if end := strings.IndexAny(state, "(,]"); end >= 0 {
+			state = state[:end]
+		}
+		if len(words) < 2 {
+			continue
+		}
+		t := traceback{id: words[1], state: strings.TrimSpace(state)}
+		t.calls, body, _ = strings.Cut(body, "\ncreated by ")
+		creation, _, _ := strings.Cut(body, "\n")
+		t.creator, t.parent, _ = strings.Cut(creation, " in goroutine ")
+		all = append(all, t)
+	}
+	return all
+}
+
+// frames returns the goroutine's frames, innermost first. The runtime leaves out most of
+// its own, and the middle of a stack of more than 100.
+func (t traceback) frames() (frames []*Frame) {
+	// A line "function(arguments)" precedes each "\tfile:line +0x1f".
+	lines := strings.Split(t.calls, "\n")
+	for i := 1; i < len(lines); i++ {
+		place, indented := strings.CutPrefix(lines[i], "\t")
+		place, _, _ = strings.Cut(place, " +0x")
+		colon, arguments := strings.LastIndexByte(place, ':'), strings.LastIndexByte(lines[i-1], '(')
+		line, err := strconv.Atoi(place[colon+1:])
+		if !indented || err != nil || colon < 0 || arguments < 0 {
+			continue
+		}
+		function := lines[i-1][:arguments]
+		if function == "panic" {
+			function = "runtime.gopanic"
+		}
+		frames = append(frames, newFrame(place[:colon], line, function))
+	}
+	return frames
+}

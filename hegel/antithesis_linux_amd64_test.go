@@ -10,23 +10,14 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 )
 
-func machineRead(t *testing.T, path string) string {
-	t.Helper()
-	contents, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(contents)
-}
-
 func TestAntithesisGetsTheVerdictAndItsPlace(t *testing.T) {
-	fixture := machineFixture(t)
-	source := strings.Split(machineRead(t, filepath.Join(fixture.Dir, "steps_test.go")), "\n")
+	fixture := machinesFixture(t)
+	source := strings.Split(readFile(t, filepath.Join(fixture.Dir, "steps_test.go")), "\n")
 	for _, fixed := range []string{"", "1"} {
 		dir := t.TempDir()
 		result := fixture.Run(t, "TestHistory", "ANTITHESIS_OUTPUT_DIR="+dir, "HEGEL_SEED=1", "FIXED="+fixed)
 		var verdicts []bool
-		for line := range strings.Lines(machineRead(t, filepath.Join(dir, "sdk.jsonl"))) {
+		for line := range strings.Lines(readFile(t, filepath.Join(dir, "sdk.jsonl"))) {
 			var record struct {
 				Assert struct {
 					Hit, Condition bool
@@ -45,7 +36,7 @@ func TestAntithesisGetsTheVerdictAndItsPlace(t *testing.T) {
 			verdicts = append(verdicts, record.Assert.Condition)
 			at := record.Assert.Location
 			hegel.Equal(t, []string{filepath.Base(at.File), filepath.Base(at.Class), at.Function}, []string{"steps_test.go", "machines", "TestHistory"})
-			machineHas(t, source[at.Line-2], "func TestHistory(")
+			wantText(t, source[at.Line-2], "func TestHistory(")
 		}
 		hegel.Equal(t, verdicts, []bool{fixed != ""})
 		hegel.Equal(t, result.Passed, fixed != "")
@@ -59,12 +50,12 @@ func TestAntithesisFaultsArePausedAndResumed(t *testing.T) {
 		t.Fatal(err)
 	}
 	settings := []string{"ANTITHESIS_OUTPUT_DIR=" + dir, "ANTITHESIS_FAULT_CONTROL=" + control}
-	machineHas(t, machineReport(t, "TestPausedFaults", settings...), "n := 1 ")
-	log := machineRead(t, control+".log")
+	wantText(t, machinesReport(t, "TestPausedFaults", settings...), "n := 1 ")
+	log := readFile(t, control+".log")
 	hegel.Equal(t, log, strings.Repeat("--pause\n--unpause\n", max(1, strings.Count(log, "--pause"))))
 
-	machineHas(t, machineReport(t, "TestPausedFaults", append(settings, "STATUS=1")...), "usage error", "PauseFaults: ")
-	machineHas(t, machineReport(t, "TestPausedFaults"), "n := 1 ")
+	wantText(t, machinesReport(t, "TestPausedFaults", append(settings, "STATUS=1")...), "usage error", "PauseFaults: ")
+	wantText(t, machinesReport(t, "TestPausedFaults"), "n := 1 ")
 }
 
 func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
@@ -75,7 +66,7 @@ func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
 		dir := t.TempDir()
 		t.Setenv("ANTITHESIS_OUTPUT_DIR", dir)
 		err := check()
-		lines := strings.Split(strings.TrimSpace(machineRead(t, filepath.Join(dir, "sdk.jsonl"))), "\n")
+		lines := strings.Split(strings.TrimSpace(readFile(t, filepath.Join(dir, "sdk.jsonl"))), "\n")
 		if last := lines[len(lines)-1]; err == nil || !strings.Contains(last, `"hit":true`) || !strings.Contains(last, `"condition":false`) {
 			t.Errorf("%s: the error is %v, and the last record is %s", name, err, last)
 		}

@@ -15,11 +15,11 @@ import (
 )
 
 func TestConcurrentReportShowsEachRoundByWorker(t *testing.T) {
-	machineGolden(t, "rounds", machineReport(t, "TestRounds"))
+	wantGolden(t, "machines/rounds", machinesReport(t, "TestRounds"))
 }
 
 func TestConcurrentRulesLoseAnUpdate(t *testing.T) {
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		var counter, want atomic.Int64
 		t.Steps(hegel.Concurrent(2), hegel.MaxSteps(10),
 			hegel.Rule("inc", func(*hegel.T) {
@@ -30,7 +30,7 @@ func TestConcurrentRulesLoseAnUpdate(t *testing.T) {
 			}),
 			hegel.Invariant("none lost", func(t *hegel.T) { hegel.Equal(t, counter.Load(), want.Load()) }))
 	}, hegel.Cases(2000), hegel.Phases(hegel.PhaseGenerate))
-	machineHas(t, failure.Error(), "worker 1:", "worker 2:", "invariant none lost:")
+	wantText(t, failure, "worker 1:", "worker 2:", "invariant none lost:")
 }
 
 func TestConcurrentRulesOverlapOnlyWithinAGroup(t *testing.T) {
@@ -52,7 +52,7 @@ func TestConcurrentRulesOverlapOnlyWithinAGroup(t *testing.T) {
 			mu.Unlock()
 		}
 	}
-	machinePasses(t, machineOf(hegel.Concurrent(4), hegel.MaxSteps(5),
+	mustPass(t, machineOf(hegel.Concurrent(4), hegel.MaxSteps(5),
 		hegel.Rule("read", enter("read")).Group("r"),
 		hegel.Rule("write", enter("write")).Group("w", "w"),
 		hegel.Rule("both", enter("both")).Group("r").Group("w"),
@@ -62,14 +62,14 @@ func TestConcurrentRulesOverlapOnlyWithinAGroup(t *testing.T) {
 }
 
 func TestConcurrentFailureThatNeedsNoOverlapShrinksToOneStep(t *testing.T) {
-	failure := machineFails(t, machineOf(hegel.Concurrent(3), hegel.MaxSteps(5), hegel.Rule("idle", machineIdle),
+	failure := mustFail(t, machineOf(hegel.Concurrent(3), hegel.MaxSteps(5), hegel.Rule("idle", idle),
 		hegel.Rule("boom", func(t *hegel.T) {
 			if n := gen.Range(0, 99).Draw(t); n >= 50 {
 				panic(n)
 			}
 		})))
-	machineHistoryIs(t, failure, "boom")
-	machineHas(t, failure.Error(), "round 1:", "n := 50 ", "panic: 50")
+	wantSteps(t, failure, "boom")
+	wantText(t, failure, "round 1:", "n := 50 ", "panic: 50")
 }
 
 func TestConcurrentFailureReplaysWhateverTheSchedule(t *testing.T) {
@@ -91,12 +91,12 @@ func TestConcurrentFailureReplaysWhateverTheSchedule(t *testing.T) {
 			}))
 			hegel.Equal(t, broken.Load(), false)
 		}
-		for seed := range uint64(machineCount(10, 3)) {
-			found := machineFails(t, property, hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
+		for seed := range uint64(unlessShort(10, 3)) {
+			found := mustFail(t, property, hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
 			if found.Caveat != "" {
 				t.Errorf("a failure by %s was taken for flaky: %v", name, found)
 			}
-			hegel.Equal(t, machineFails(t, property, hegel.Replay(found.Token), machineExplicit).Line, found.Line)
+			hegel.Equal(t, mustFail(t, property, hegel.Replay(found.Token), explicitOnly).Line, found.Line)
 		}
 	}
 }
@@ -108,7 +108,7 @@ func TestConcurrentRuleThatStopsTheCaseStopsTheProperty(t *testing.T) {
 		"misuse": func(t *hegel.T) { t.Chance(2) },
 	} {
 		wentOn := false
-		err := machineRun(func(t *hegel.T) {
+		err := seeded(func(t *hegel.T) {
 			var stopped atomic.Bool
 			t.Steps(hegel.Concurrent(2), hegel.Rule("stop", func(t *hegel.T) { stopped.Store(true); stop(t) }))
 			wentOn = wentOn || stopped.Load()
@@ -122,7 +122,7 @@ func TestConcurrentRuleThatStopsTheCaseStopsTheProperty(t *testing.T) {
 func TestConcurrentFailureIsReportedThoughAnotherWorkerIsStuck(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		var arrivals atomic.Int32
 		second := make(chan struct{})
 		t.Steps(hegel.Concurrent(2), hegel.MaxSteps(1), hegel.Rule("meet", func(t *hegel.T) {
@@ -142,12 +142,13 @@ func TestConcurrentFailureIsReportedThoughAnotherWorkerIsStuck(t *testing.T) {
 			}
 		}))
 	}, hegel.Phases(hegel.PhaseGenerate))
-	machineHas(t, failure.Error(), ": met", ": stuck")
+	wantText(t, failure, ": met")
+	wantText(t, failure, ": stuck")
 }
 
 func TestConcurrentRulesAreAwaitedThoughTheContextIsCancelled(t *testing.T) {
 	var slow sync.Once
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		t.Cleanup(func() {
 			t.Steps(hegel.Concurrent(2), hegel.Rule("slow", func(t *hegel.T) {
 				slow.Do(func() { time.Sleep(400 * time.Millisecond); t.Error("late") })
@@ -158,7 +159,7 @@ func TestConcurrentRulesAreAwaitedThoughTheContextIsCancelled(t *testing.T) {
 }
 
 func TestConcurrentRuleEndsTheMachineWithItsRound(t *testing.T) {
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		var ends atomic.Int32
 		checksSince := int32(0)
 		t.Steps(hegel.Concurrent(3), hegel.Rule("end", func(t *hegel.T) { t.EndSteps(); ends.Add(1) }),
@@ -170,7 +171,7 @@ func TestConcurrentRuleEndsTheMachineWithItsRound(t *testing.T) {
 }
 
 func TestConcurrentRulesNeverTakeTheSameValue(t *testing.T) {
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		cells := pool.New[*int](t)
 		var made, used atomic.Int32
 		t.Steps(hegel.Concurrent(4), hegel.MaxSteps(10),
@@ -183,12 +184,12 @@ func TestConcurrentRulesNeverTakeTheSameValue(t *testing.T) {
 				used.Add(1)
 			}),
 			hegel.Invariant("balanced", func(t *hegel.T) { hegel.Equal(t, cells.Len(), int(made.Load()-used.Load())) }))
-	}, hegel.Cases(machineCount(100, 30)))
+	}, hegel.Cases(unlessShort(100, 30)))
 }
 
 func TestGoDrawsTheSameWhateverTheSchedule(t *testing.T) {
 	draws := func(order []int) (cases []string) {
-		machinePasses(t, func(t *hegel.T) {
+		mustPass(t, func(t *hegel.T) {
 			var values [3][]int
 			turns := []chan struct{}{make(chan struct{}), make(chan struct{}), make(chan struct{}), make(chan struct{})}
 			for i := range values {
@@ -245,7 +246,7 @@ func TestGoroutinesThatTalkToTheBodyShrinkWithoutHanging(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			hegel.Equal(t, machineFails(t, property, hegel.CaseTimeout(20*time.Second), hegel.ReportMultipleFailures(true)).Message, "got 50")
+			hegel.Equal(t, mustFail(t, property, hegel.CaseTimeout(20*time.Second), hegel.ReportMultipleFailures(true)).Message, "got 50")
 		})
 	}
 }
@@ -260,7 +261,7 @@ func TestGoPanicFailsTheCaseAndReplays(t *testing.T) {
 			})
 		})
 	}
-	found := machineFails(t, property)
-	machineHas(t, found.Error(), "goroutine 2:", "n := 7 ")
-	hegel.Equal(t, machineFails(t, property, machineKept(t, found.Error()), machineExplicit).Panic, any(7))
+	found := mustFail(t, property)
+	wantText(t, found, "goroutine 2:", "n := 7 ")
+	hegel.Equal(t, mustFail(t, property, keptOption(t, found.Error()), explicitOnly).Panic, any(7))
 }

@@ -30,7 +30,7 @@ func TestExamplesRunFirstAndInOrder(t *testing.T) {
 // given returns what a draw of a V makes of an example's value.
 func given[V any](value any) any {
 	var got V
-	if seeded(func(t *hegel.T) { got = gen.Just(got).Draw(t) }, hegel.Example(value), hegel.Phases(hegel.PhaseExplicit)) != nil {
+	if seeded(func(t *hegel.T) { got = gen.Just(got).Draw(t) }, hegel.Example(value), explicitOnly) != nil {
 		return "refused"
 	}
 	return got

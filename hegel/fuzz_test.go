@@ -12,24 +12,24 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// A machineCorpus is a working folder for the fixture, in which it finds its corpus.
-type machineCorpus string
+// A corpusDir is a working folder for the fixture, in which it finds its corpus.
+type corpusDir string
 
-func machineNewCorpus(t *testing.T) machineCorpus {
+func newCorpusDir(t *testing.T) corpusDir {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "corpus")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // Wine cannot
-	return machineCorpus(dir)
+	return corpusDir(dir)
 }
 
-func (c machineCorpus) path(elements ...string) string {
+func (c corpusDir) path(elements ...string) string {
 	return filepath.Join(append([]string{string(c), "testdata", "fuzz"}, elements...)...)
 }
 
-func (c machineCorpus) add(t *testing.T, target, name string, input []byte) {
+func (c corpusDir) add(t *testing.T, target, name string, input []byte) {
 	t.Helper()
 	if err := os.MkdirAll(c.path(target), 0o777); err != nil {
 		t.Fatal(err)
@@ -39,7 +39,7 @@ func (c machineCorpus) add(t *testing.T, target, name string, input []byte) {
 	}
 }
 
-func (c machineCorpus) addNoise(t *testing.T, target string, files int) {
+func (c corpusDir) addNoise(t *testing.T, target string, files int) {
 	t.Helper()
 	source := rand.NewChaCha8([32]byte{})
 	for i := range files {
@@ -49,26 +49,27 @@ func (c machineCorpus) addNoise(t *testing.T, target string, files int) {
 	}
 }
 
-func (c machineCorpus) run(t *testing.T, args ...string) testenv.Result {
+func (c corpusDir) run(t *testing.T, args ...string) testenv.Result {
 	t.Helper()
-	cmd := machineFixture(t).Command(append(args, "-test.timeout=2m")...)
+	cmd := machinesFixture(t).Command(append(args, "-test.timeout=2m")...)
 	cmd.Dir, cmd.Env = string(c), append(cmd.Env, "HEGEL_SEED=1")
 	return testenv.Collect(t, cmd)
 }
 
 func TestFuzzSearchesAndReplaysTheCorpusInAPlainTest(t *testing.T) {
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	corpus.add(t, "FuzzThreshold", "small", []byte{1})
 	corpus.add(t, "FuzzThreshold", "large", []byte{0xbc, 2})
 	corpus.add(t, "FuzzThreshold", "rejected", []byte{13})
 	result := corpus.run(t, "-test.run=^FuzzThreshold$", "-test.v")
-	machineHas(t, result.Output, "--- FAIL: FuzzThreshold/seed#0", "--- FAIL: FuzzThreshold/large",
-		"--- PASS: FuzzThreshold/small", "--- SKIP: FuzzThreshold/rejected", "failed on case ")
-	hegel.Equal(t, machineMatches(`n := (\d+)`, result.Output), []string{"417", "417"})
-	machineGolden(t, "corpus", corpus.run(t, "-test.run=^FuzzThreshold$/large").Output)
+	wantText(t, result.Output, "--- FAIL: FuzzThreshold/seed#0", "--- FAIL: FuzzThreshold/large",
+		"--- SKIP: FuzzThreshold/rejected", "--- PASS: FuzzThreshold/small")
+	wantText(t, result.Output, "failed on case ")
+	hegel.Equal(t, allMatches(result.Output, `n := (\d+)`), []string{"417", "417"})
+	wantGolden(t, "machines/corpus", corpus.run(t, "-test.run=^FuzzThreshold$/large").Output)
 
-	replay := "HEGEL_REPLAY=" + machineToken(t, result.Output)
-	machineHas(t, machineReport(t, "FuzzThreshold", replay), "the case in HEGEL_REPLAY failed", "n := 417 ")
+	replay := replaySetting(t, result.Output)
+	wantText(t, machinesReport(t, "FuzzThreshold", replay), "the case in HEGEL_REPLAY failed", "n := 417 ")
 }
 
 func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
@@ -90,7 +91,7 @@ func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
 		"Machine":   {`hegel.Example(hegel.Step("arm"), hegel.Step("fire", 1, true)`},
 		"Workers":   {"step 1: large\n", "v := 100 "},
 	}
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	for kind := range smallest {
 		corpus.addNoise(t, "FuzzKind"+kind, 4)
 	}
@@ -99,8 +100,9 @@ func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
 		heading, _, _ := strings.Cut(report, " ")
 		if kind, _, isFile := strings.Cut(heading, "/"); isFile {
 			failures[kind]++
-			machineHas(t, report, append(smallest[kind], "failed on a fuzzer's input; smallest input found")...)
-			machineLacks(t, report, "step 3")
+			wantText(t, report, "failed on a fuzzer's input; smallest input found")
+			wantText(t, report, smallest[kind]...)
+			wantNoText(t, report, "step 3")
 		}
 	}
 	for kind := range smallest {
@@ -111,17 +113,17 @@ func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
 }
 
 func TestFuzzKeepsACaseThatOnlyATokenCanGive(t *testing.T) {
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	corpus.addNoise(t, "FuzzKindWorkers", 4)
-	tokens := machineMatches(`hegel.Replay\("(.*)"\)`, corpus.run(t, "-test.run=^FuzzKindWorkers$/noise").Output)
+	tokens := allMatches(corpus.run(t, "-test.run=^FuzzKindWorkers$/noise").Output, `hegel.Replay\("(.*)"\)`)
 	if len(tokens) == 0 {
 		t.Fatal("no report had a token")
 	}
-	machineHas(t, machineReport(t, "FuzzKindWorkers", "HEGEL_REPLAY="+tokens[0]), "the case in HEGEL_REPLAY failed", "v := 100 ")
+	wantText(t, machinesReport(t, "FuzzKindWorkers", "HEGEL_REPLAY="+tokens[0]), "the case in HEGEL_REPLAY failed", "v := 100 ")
 }
 
 func TestFuzzReportsWhatItCannotShrink(t *testing.T) {
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	for target, want := range map[string]string{
 		"FuzzFailsOnce":     "could not be repeated",
 		"FuzzFailsTwice":    "not shrunk",
@@ -131,20 +133,22 @@ func TestFuzzReportsWhatItCannotShrink(t *testing.T) {
 	} {
 		corpus.add(t, target, "file", []byte{77})
 		result := corpus.run(t, "-test.run=^"+target+"$/file")
-		machineHas(t, result.Output, "--- FAIL: "+target+"/file", want)
-		machineLacks(t, result.Output, "panic")
+		wantText(t, result.Output, "--- FAIL: "+target+"/file", want)
+		wantNoText(t, result.Output, "panic")
 	}
 }
 
 func TestFuzzEndsOnAnyTape(t *testing.T) {
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	corpus.addNoise(t, "FuzzGreedy", 4)
 	for _, b := range []byte{0x01, 0x80, 0xff} {
-		corpus.add(t, "FuzzGreedy", fmt.Sprint("all", b), []byte(strings.Repeat(string([]byte{b}), machineCount(1<<16, 1<<12))))
+		corpus.add(t, "FuzzGreedy", fmt.Sprint("all", b), []byte(strings.Repeat(string([]byte{b}), unlessShort(1<<16, 1<<12))))
 	}
 	corpus.add(t, "FuzzUntilLucky", "empty", nil)
 	result := corpus.run(t, "-test.run=^Fuzz(Greedy|UntilLucky)$/^[^s]", "-test.v")
-	if machineHas(t, result.Output, "--- SKIP: FuzzUntilLucky/empty", "FuzzGreedy/all255"); !result.Passed {
+	wantText(t, result.Output, "--- SKIP: FuzzUntilLucky/empty")
+	wantText(t, result.Output, "FuzzGreedy/all255")
+	if !result.Passed {
 		t.Error(result.Output)
 	}
 }
@@ -153,7 +157,7 @@ func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
 	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
 		t.Skip("Go's fuzzer starts its workers without the emulator")
 	}
-	corpus := machineNewCorpus(t)
+	corpus := newCorpusDir(t)
 	onlyFile := func() string {
 		files, err := os.ReadDir(corpus.path("FuzzThreshold"))
 		if err != nil || len(files) != 1 {
@@ -165,11 +169,12 @@ func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
 		t.Helper()
 		fuzzed := corpus.run(t, "-test.run=^$", "-test.fuzz=^FuzzThreshold$", "-test.fuzztime=1m", "-test.parallel=1",
 			"-test.fuzzcachedir="+filepath.Join(string(corpus), "cache"))
-		patterns := machineMatches(`rerun: go test .*-run '(.*)'`, fuzzed.Output)
-		if machineHas(t, fuzzed.Output, "n := 417 "); len(patterns) != 1 || patterns[0] != "^FuzzThreshold$/^"+onlyFile()+"$" {
+		patterns := allMatches(fuzzed.Output, `rerun: go test .*-run '(.*)'`)
+		wantText(t, fuzzed.Output, "n := 417 ")
+		if len(patterns) != 1 || patterns[0] != "^FuzzThreshold$/^"+onlyFile()+"$" {
 			t.Fatalf("the rerun line does not name %s:\n%s", onlyFile(), fuzzed.Output)
 		}
-		machineHas(t, corpus.run(t, "-test.run="+patterns[0]).Output, "--- FAIL: FuzzThreshold/"+onlyFile(), "n := 417 ")
+		wantText(t, corpus.run(t, "-test.run="+patterns[0]).Output, "--- FAIL: FuzzThreshold/"+onlyFile(), "n := 417 ")
 	}
 	fuzzThenRerun()
 	if err := os.Rename(corpus.path("FuzzThreshold", onlyFile()), corpus.path("FuzzThreshold", "renamed")); err != nil {

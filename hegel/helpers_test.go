@@ -19,7 +19,12 @@ import (
 var (
 	digit    = gen.Range(0, 9)
 	thousand = gen.Range(0, 1000)
+
+	// explicitOnly leaves out the search.
+	explicitOnly = hegel.Phases(hegel.PhaseExplicit)
 )
+
+func idle(*hegel.T) {}
 
 // seeded is hegel.Run with a fixed seed, which options may replace.
 func seeded(property func(*hegel.T), options ...hegel.Option) error {
@@ -37,6 +42,27 @@ func mustPass(t *testing.T, property func(*hegel.T), options ...hegel.Option) {
 func mustFail(t *testing.T, property func(*hegel.T), options ...hegel.Option) *hegel.Failure {
 	t.Helper()
 	return only[*hegel.Failure](t, seeded(property, options...))
+}
+
+// wantUsageError checks that the property ends in a usage error that has want, at a line of a test.
+func wantUsageError(t *testing.T, want string, property func(*hegel.T), options ...hegel.Option) {
+	t.Helper()
+	err := seeded(property, options...)
+	usage, ok := errors.AsType[*hegel.UsageError](err)
+	if !ok || !strings.Contains(usage.Message, want) || !strings.HasSuffix(usage.File, "_test.go") {
+		t.Errorf("got %v, want a usage error with %q at the caller's line", err, want)
+	}
+}
+
+// wantRunError checks that the property ends in an error that is about the run and not about
+// any case, and that has each of the parts, in order.
+func wantRunError(t *testing.T, property func(*hegel.T), parts ...string) {
+	t.Helper()
+	err := seeded(property)
+	if _, isFailure := errors.AsType[*hegel.Failure](err); err == nil || isFailure {
+		t.Fatalf("got %v, want an error about the run", err)
+	}
+	wantText(t, err, parts...)
 }
 
 func only[E error](t *testing.T, err error) E {
@@ -85,10 +111,13 @@ func wantText(t *testing.T, got any, parts ...string) {
 	}
 }
 
-func wantNoText(t *testing.T, got any, part string) {
+// wantNoText checks that got, as printed, has none of the parts.
+func wantNoText(t *testing.T, got any, parts ...string) {
 	t.Helper()
-	if strings.Contains(fmt.Sprint(got), part) {
-		t.Fatalf("%q should not be in:\n%v", part, got)
+	for _, part := range parts {
+		if strings.Contains(fmt.Sprint(got), part) {
+			t.Fatalf("%q should not be in:\n%v", part, got)
+		}
 	}
 }
 
@@ -111,20 +140,50 @@ func wantPassed(t *testing.T, r testenv.Result, parts ...string) string {
 	return r.Output
 }
 
+// Tuning the search changes which case fails first, and the bytes of a token.
+var (
+	caseNumber = regexp.MustCompile(`(on|after) case \d+`)
+	tokenText  = regexp.MustCompile(`\b1\.[\w-]{20,}`)
+)
+
+// wantGolden compares a report with a golden file, apart from what depends on the search or
+// on the module's folder.
+func wantGolden(t *testing.T, name, output string) {
+	t.Helper()
+	output = tokenText.ReplaceAllString(caseNumber.ReplaceAllString(output, "$1 case N"), "TOKEN")
+	testenv.Golden(t, name, strings.ReplaceAll(output, filepath.ToSlash(testenv.Root()), "..."))
+}
+
+// allMatches returns the first group of each match of pattern.
+func allMatches(text, pattern string) (groups []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		groups = append(groups, match[1])
+	}
+	return groups
+}
+
 // lastMatch returns the first group of the last match of pattern.
 func lastMatch(t *testing.T, text, pattern string) string {
 	t.Helper()
-	all := regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1)
+	all := allMatches(text, pattern)
 	if all == nil {
 		t.Fatalf("%s does not match:\n%s", pattern, text)
 	}
-	return all[len(all)-1][1]
+	return all[len(all)-1]
 }
 
 // replaySetting returns the last HEGEL_REPLAY of a report, as a fixture's setting.
 func replaySetting(t *testing.T, report string) string {
 	t.Helper()
 	return "HEGEL_REPLAY=" + lastMatch(t, report, `HEGEL_REPLAY='?([^' ]+)`)
+}
+
+// unlessShort returns n, or short under go test -short.
+func unlessShort(n, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return n
 }
 
 func thisLine() int {
@@ -137,6 +196,13 @@ func check(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	contents, err := os.ReadFile(path)
+	check(t, err)
+	return string(contents)
 }
 
 // writeFile makes a file in dir, and returns its path.

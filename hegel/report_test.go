@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -15,18 +14,6 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
-
-// Tuning the search changes which case fails first, and the bytes of a token.
-var (
-	caseNumber = regexp.MustCompile(`(on|after) case \d+`)
-	tokenText  = regexp.MustCompile(`\b1\.[\w-]{20,}`)
-)
-
-func goldenReport(t *testing.T, name, output string) {
-	t.Helper()
-	output = tokenText.ReplaceAllString(caseNumber.ReplaceAllString(output, "$1 case N"), "TOKEN")
-	testenv.Golden(t, name, strings.ReplaceAll(output, filepath.ToSlash(testenv.Root()), "..."))
-}
 
 func TestReportsMatchGoldenFiles(t *testing.T) {
 	reports := testenv.Build(t, "reports")
@@ -37,7 +24,7 @@ func TestReportsMatchGoldenFiles(t *testing.T) {
 		"import": "TestImport",
 	} {
 		t.Run(name, func(t *testing.T) {
-			goldenReport(t, "report_"+name, wantFailed(t, reports.Run(t, test, "HEGEL_SEED=1")))
+			wantGolden(t, "report_"+name, wantFailed(t, reports.Run(t, test, "HEGEL_SEED=1")))
 		})
 	}
 }
@@ -45,13 +32,13 @@ func TestReportsMatchGoldenFiles(t *testing.T) {
 func TestPassIsSilentUnlessVerbose(t *testing.T) {
 	reports := testenv.Build(t, "reports")
 	hegel.Equal(t, reports.Run(t, "TestPasses"), testenv.Result{Output: "PASS\n", Passed: true})
-	goldenReport(t, "report_verbose", wantPassed(t, reports.Run(t, "Test(Passes|AllSkipped)", "-test.v", "HEGEL_SEED=1")))
+	wantGolden(t, "report_verbose", wantPassed(t, reports.Run(t, "Test(Passes|AllSkipped)", "-test.v", "HEGEL_SEED=1")))
 	wantPassed(t, reports.Run(t, "TestPasses", "HEGEL_STATISTICS=1"), "TestPasses: golden_test.go:", "100 cases passed")
 }
 
 func TestTestifyBugsAreToldApartByLine(t *testing.T) {
 	testify := testenv.Build(t, "testify")
-	goldenReport(t, "report_testify", wantFailed(t, testify.Run(t, "TestTwoLines", "HEGEL_SEED=1")))
+	wantGolden(t, "report_testify", wantFailed(t, testify.Run(t, "TestTwoLines", "HEGEL_SEED=1")))
 	output := wantFailed(t, testify.Run(t, "TestOneLine", "HEGEL_SEED=1"), "n := 5", "n is 5")
 	hegel.Equal(t, strings.Count(output, "keep:"), 1)
 	wantNoText(t, output, "waitgroup.go")
@@ -84,9 +71,7 @@ func TestRerunLineCarriesWhatTheFailureNeeds(t *testing.T) {
 func TestKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
 	reports := testenv.Build(t, "reports")
 	path := filepath.Join(reports.Dir, "keep_test.go")
-	contents, err := os.ReadFile(path)
-	check(t, err)
-	source, messages := string(contents), map[string]string{}
+	source, messages := readFile(t, path), map[string]string{}
 	for test, form := range map[string]string{
 		"TestKeepValues": "hegel.Example(uint64(1001), ", "TestKeepAfterFatal": "hegel.Example(7, hegel.AndMore)",
 		"TestKeepAfterReturn": "hegel.Example(7, hegel.AndMore)", "TestKeepFunction": "hegel.Replay(",

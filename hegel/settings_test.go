@@ -85,7 +85,7 @@ func TestOptionsBeatVariablesWhichBeatDefaults(t *testing.T) {
 				case <-t.Context().Done():
 				case <-time.After(200 * time.Millisecond):
 				}
-			}, o, hegel.Example(), hegel.Phases(hegel.PhaseExplicit)), "still running")
+			}, o, hegel.Example(), explicitOnly), "still running")
 		}},
 	} {
 		t.Run(c.variable, func(t *testing.T) {
@@ -158,19 +158,16 @@ func TestGoTestSeesEverySetting(t *testing.T) {
 	for _, test := range []string{"TestCount", "TestRun"} {
 		path := filepath.Join(t.TempDir(), "inputs")
 		wantPassed(t, process.Run(t, test, "-test.testlogfile="+path))
-		inputs, err := os.ReadFile(path)
-		check(t, err)
+		inputs := readFile(t, path)
 		for _, input := range []string{"getenv HEGEL_SEED", "getenv HEGEL_REPLAY", "getenv HEGEL_DURATION", "getenv CI", "stat " + os.Getenv("HEGEL_CONFIG")} {
-			wantText(t, string(inputs), input+"\n")
+			wantText(t, inputs, input+"\n")
 		}
 	}
 }
 
 func TestChangedSettingsAreNotServedFromCache(t *testing.T) {
 	dir := t.TempDir()
-	sums, err := os.ReadFile(filepath.Join(testenv.Root(), "go.sum"))
-	check(t, err)
-	writeFile(t, dir, "go.sum", string(sums))
+	writeFile(t, dir, "go.sum", readFile(t, filepath.Join(testenv.Root(), "go.sum")))
 	const module = "github.com/purehegel/purehegel"
 	writeFile(t, dir, "go.mod", fmt.Sprintf("module user\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, testenv.Root()))
 	writeFile(t, dir, "user_test.go", `package user

@@ -9,30 +9,30 @@ import (
 )
 
 func TestStatisticsTableIsPrintedOnlyOnRequest(t *testing.T) {
-	fixture := machineFixture(t)
-	machineGolden(t, "table", fixture.Run(t, "TestTable", "-test.v").Output)
+	fixture := machinesFixture(t)
+	wantGolden(t, "machines/table", fixture.Run(t, "TestTable", "-test.v").Output)
 	hegel.Equal(t, fixture.Run(t, "TestTable").Output, "PASS\n")
-	machineHas(t, fixture.Run(t, "TestTable", "HEGEL_STATISTICS=1").Output, "NEVER RAN")
+	wantText(t, fixture.Run(t, "TestTable", "HEGEL_STATISTICS=1").Output, "NEVER RAN")
 }
 
 func TestCoverFailsAClassThatNeverOccurs(t *testing.T) {
-	machineErrs(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0.05) },
+	wantRunError(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0.05) },
 		`Cover "negative" was hit by 0% of the cases (0 of `, "needs 5%")
-	machineErrs(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0) }, "needs one case")
+	wantRunError(t, func(t *hegel.T) { t.Cover("negative", gen.Range(0, 9).Draw(t) < 0, 0) }, "needs one case")
 }
 
 func TestCoverFailsAClassThatIsTooRare(t *testing.T) {
-	machineErrs(t, func(t *hegel.T) { t.Cover("rare", t.Chance(0.05), 0.5) }, `Cover "rare"`, "needs 50%")
+	wantRunError(t, func(t *hegel.T) { t.Cover("rare", t.Chance(0.05), 0.5) }, `Cover "rare"`, "needs 50%")
 }
 
 func TestCoverNeverFailsACommonClassByChance(t *testing.T) {
-	for seed := range uint64(machineCount(200, 30)) {
-		machinePasses(t, func(t *hegel.T) { t.Cover("heads", t.Chance(0.5), 0.05) }, hegel.Seed(seed), hegel.Cases(1+int(seed%10)))
+	for seed := range uint64(unlessShort(200, 30)) {
+		mustPass(t, func(t *hegel.T) { t.Cover("heads", t.Chance(0.5), 0.05) }, hegel.Seed(seed), hegel.Cases(1+int(seed%10)))
 	}
 }
 
 func TestCoverAndEventsCountOnlyCasesThatPass(t *testing.T) {
-	machineErrs(t, func(t *hegel.T) {
+	wantRunError(t, func(t *hegel.T) {
 		rejected := t.Chance(0.3)
 		t.Cover("rejected", rejected, 0.05)
 		t.Assume(!rejected)
@@ -41,18 +41,20 @@ func TestCoverAndEventsCountOnlyCasesThatPass(t *testing.T) {
 
 func TestEventsFromGoroutinesAndRulesCountOnceForACase(t *testing.T) {
 	var table strings.Builder
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		t.Go(func(t *hegel.T) { t.Event("twice"); t.Event("twice"); t.Observe("size", 3) })
 		t.Steps(hegel.Concurrent(2), hegel.MaxSteps(2), hegel.Rule("r", func(t *hegel.T) { t.Event("twice"); t.Event("in a rule") }))
 	}, hegel.Cases(10), hegel.Statistics(true), hegel.Output(&table))
-	machineHas(t, strings.Join(strings.Fields(table.String()), " "), "twice 10 100%", "in a rule", "size 10 times: min 3, mean 3, max 3")
+	for _, row := range []string{"twice 10 100%", "in a rule", "size 10 times: min 3, mean 3, max 3"} {
+		wantText(t, strings.Join(strings.Fields(table.String()), " "), row)
+	}
 }
 
 func TestTargetFindsAnExtremeThatChanceMisses(t *testing.T) {
-	seeds := machineCount(10, 4)
+	seeds := unlessShort(10, 4)
 	found := func(targeted bool) (n int) {
 		for seed := range uint64(seeds) {
-			err := machineRun(func(t *hegel.T) {
+			err := seeded(func(t *hegel.T) {
 				x, y := gen.Range(0, 1000).Draw(t), gen.Range(0, 1000).Draw(t)
 				distance := max(x-617, 617-x) + max(y-283, 283-y)
 				if targeted {

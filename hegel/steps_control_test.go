@@ -10,7 +10,7 @@ import (
 
 func TestChanceKeepsToItsProbabilityAndShrinksToFalse(t *testing.T) {
 	hits := 0
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		hegel.Equal(t, []bool{t.Chance(0), t.Chance(1)}, []bool{false, true})
 		for range 20 {
 			if t.Chance(0.2) {
@@ -21,17 +21,17 @@ func TestChanceKeepsToItsProbabilityAndShrinksToFalse(t *testing.T) {
 	if hits < 200 || hits > 700 {
 		t.Errorf("%d of 2000 draws were true, want about 400", hits)
 	}
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		if t.Chance(0.9); t.Chance(0.5) {
 			t.Fail()
 		}
 	})
-	machineHas(t, failure.Error(), "hegel.Example(false, true)")
+	wantText(t, failure, "hegel.Example(false, true)")
 }
 
 func TestLoopCountsWithinItsBounds(t *testing.T) {
 	seen := map[int]bool{}
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		n := 0
 		for i := range t.Loop(2, 4) {
 			hegel.Equal(t, i, n)
@@ -46,14 +46,14 @@ func TestLoopCountsWithinItsBounds(t *testing.T) {
 }
 
 func TestLoopShrinksByDeletingIterations(t *testing.T) {
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		large := false
 		for range t.Loop(0, 50) {
 			large = gen.Range(0, 100).Draw(t) > 90 || large
 		}
 		hegel.Equal(t, large, false)
 	})
-	machineHas(t, failure.Error(), "hegel.Example(1, 91)")
+	wantText(t, failure, "hegel.Example(1, 91)")
 }
 
 func TestChanceLoopAndStatisticsRefuseBadArguments(t *testing.T) {
@@ -67,6 +67,6 @@ func TestChanceLoopAndStatisticsRefuseBadArguments(t *testing.T) {
 		`Target("score", NaN)`:   func(t *hegel.T) { t.Target("score", math.NaN()) },
 		`Observe("length", +Inf`: func(t *hegel.T) { t.Observe("length", math.Inf(1)) },
 	} {
-		machineMisused(t, want, property)
+		wantUsageError(t, want, property)
 	}
 }

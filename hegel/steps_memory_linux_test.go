@@ -6,7 +6,7 @@ import (
 )
 
 func TestStepsPoolsAndClonesLeaveMemoryFlat(t *testing.T) {
-	result := machineFixture(t).Run(t, "TestMemoryIsFlat", fmt.Sprint("CASES=", machineCount(100_000, 5000)))
+	result := machinesFixture(t).Run(t, "TestMemoryIsFlat", fmt.Sprint("CASES=", unlessShort(100_000, 5000)))
 	if !result.Passed {
 		t.Error(result.Output)
 	}

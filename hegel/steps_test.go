@@ -14,20 +14,19 @@ import (
 	"github.com/purehegel/purehegel/hegel/pool"
 )
 
-func machineIdle(*hegel.T) {}
-
 func machineOf(parts ...hegel.Part) func(*hegel.T) { return func(t *hegel.T) { t.Steps(parts...) } }
 
 func TestStepsReportTheShortestHistory(t *testing.T) {
-	machineGolden(t, "history", machineReport(t, "TestHistory"))
+	wantGolden(t, "machines/history", machinesReport(t, "TestHistory"))
 }
 
 func TestStepsTokenSaysWhenTheFailureIsGone(t *testing.T) {
 	for _, test := range []string{"TestHistory", "TestRounds", "TestFatalInAWorker"} {
-		replay := "HEGEL_REPLAY=" + machineToken(t, machineReport(t, test))
-		machineHas(t, machineReport(t, test, replay), "the case in HEGEL_REPLAY failed")
-		result := machineFixture(t).Run(t, test, replay, "FIXED=1")
-		if machineHas(t, result.Output, "the failure is gone"); !result.Passed {
+		replay := replaySetting(t, machinesReport(t, test))
+		wantText(t, machinesReport(t, test, replay), "the case in HEGEL_REPLAY failed")
+		result := machinesFixture(t).Run(t, test, replay, "FIXED=1")
+		wantText(t, result.Output, "the failure is gone")
+		if !result.Passed {
 			t.Errorf("%s failed:\n%s", test, result.Output)
 		}
 	}
@@ -45,7 +44,7 @@ func TestStepsErrorFailsItsOwnCase(t *testing.T) {
 		"rejected rule": func(t *hegel.T, f func(*hegel.T)) {
 			t.Steps(hegel.Rule("r", func(t *hegel.T) { f(t); t.Assume(!t.Failed()) }), hegel.MaxSteps(2))
 		},
-		"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", machineIdle), hegel.Invariant("i", f)) },
+		"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", idle), hegel.Invariant("i", f)) },
 		"worker": func(t *hegel.T, f func(*hegel.T)) {
 			t.Steps(hegel.Rule("r", f), hegel.Concurrent(2), hegel.MaxSteps(2))
 		},
@@ -58,35 +57,35 @@ func TestStepsErrorFailsItsOwnCase(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			failure := machineFails(t, func(t *hegel.T) {
+			failure := mustFail(t, func(t *hegel.T) {
 				n := gen.Range(0, 100).Draw(t)
 				place(t, func(t *hegel.T) { check(t, n) })
 			})
-			machineHas(t, failure.Error(), "n := 10 ", ": n is 10\n")
+			wantText(t, failure, "n := 10 ", ": n is 10\n")
 		})
 	}
 }
 
 func TestStepsThatCanNeverRunFail(t *testing.T) {
-	never := hegel.Rule("never", machineIdle).When(func() bool { return false })
+	never := hegel.Rule("never", idle).When(func() bool { return false })
 	fussy := hegel.Rule("fussy", func(t *hegel.T) { t.Assume(false) })
-	t.Run("blocked", func(t *testing.T) { machineErrs(t, machineOf(never), "checked nothing", `["never"]`) })
+	t.Run("blocked", func(t *testing.T) { wantRunError(t, machineOf(never), "checked nothing", `["never"]`) })
 	t.Run("concurrent", func(t *testing.T) {
-		machineErrs(t, machineOf(never, fussy, hegel.Concurrent(2), hegel.MaxSteps(2)), `["never" "fussy"]`)
+		wantRunError(t, machineOf(never, fussy, hegel.Concurrent(2), hegel.MaxSteps(2)), `["never" "fussy"]`)
 	})
 	t.Run("beside a machine that runs", func(t *testing.T) {
-		machineErrs(t, func(t *hegel.T) { t.Steps(hegel.Rule("fine", machineIdle)); t.Steps(never) }, `["never"]`)
+		wantRunError(t, func(t *hegel.T) { t.Steps(hegel.Rule("fine", idle)); t.Steps(never) }, `["never"]`)
 	})
 	t.Run("rejected", func(t *testing.T) {
-		err := machineRun(func(t *hegel.T) {
+		err := seeded(func(t *hegel.T) {
 			empty := pool.New[int](t)
 			t.Steps(never, fussy, hegel.Rule("use", func(t *hegel.T) { empty.Pick().Draw(t) }))
 		}, hegel.Cases(3))
-		machineHas(t, fmt.Sprint(err), "checked nothing", `["never" "fussy" "use"]`)
+		wantText(t, err, "checked nothing", `["never" "fussy" "use"]`)
 	})
 }
 
-func machineDirHelper(tb testing.TB, n int, dirs *[]string) {
+func tempDirHelper(tb testing.TB, n int, dirs *[]string) {
 	tb.Helper()
 	*dirs = append(*dirs, tb.TempDir())
 	if n >= 3 {
@@ -96,28 +95,24 @@ func machineDirHelper(tb testing.TB, n int, dirs *[]string) {
 
 func TestStepsWorkWithHelpersForTB(t *testing.T) {
 	var dirs []string
-	body := func(t *hegel.T) { machineDirHelper(t, gen.Range(0, 9).Draw(t), &dirs) }
-	want := machineFails(t, body)
+	body := func(t *hegel.T) { tempDirHelper(t, gen.Range(0, 9).Draw(t), &dirs) }
+	want := mustFail(t, body)
 	for _, property := range []func(*hegel.T){
 		func(t *hegel.T) { gen.Custom(func(t *hegel.T) int { body(t); return 0 }).Draw(t) },
 		machineOf(hegel.Rule("r", body), hegel.MaxSteps(2)),
 	} {
-		if got := machineFails(t, property); got.Message != "n is 3" || got.Line != want.Line {
+		if got := mustFail(t, property); got.Message != "n is 3" || got.Line != want.Line {
 			t.Errorf("got %v, want the failure of %v", got, want)
 		}
 	}
-	source, err := os.ReadFile(want.File)
-	if err != nil {
-		t.Fatal(err)
-	}
-	machineHas(t, strings.Split(string(source), "\n")[want.Line-1], "body := ")
+	wantText(t, strings.Split(readFile(t, want.File), "\n")[want.Line-1], "body := ")
 	if _, err := os.Stat(dirs[0]); !os.IsNotExist(err) {
 		t.Errorf("%s outlived its case", dirs[0])
 	}
 }
 
 func TestStepsCheckInvariantsAtTheStartAndAfterEveryStep(t *testing.T) {
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		trace := ""
 		t.Steps(
 			hegel.Rule("r", func(t *hegel.T) { t.Assume(t.Chance(0.8)); trace += "r" }),
@@ -129,7 +124,7 @@ func TestStepsCheckInvariantsAtTheStartAndAfterEveryStep(t *testing.T) {
 }
 
 func TestStepsCatchAnInvariantThatIsFalseOnlyBetweenTwoSteps(t *testing.T) {
-	failure := machineFails(t, func(t *hegel.T) {
+	failure := mustFail(t, func(t *hegel.T) {
 		n := 0
 		t.Steps(hegel.Rule("inc", func(*hegel.T) { n++ }), hegel.Invariant("not 3", func(t *hegel.T) {
 			if n == 3 {
@@ -137,13 +132,13 @@ func TestStepsCatchAnInvariantThatIsFalseOnlyBetweenTwoSteps(t *testing.T) {
 			}
 		}))
 	}, hegel.Cases(5))
-	machineHistoryIs(t, failure, "inc", "inc", "inc")
-	machineHas(t, failure.Error(), "invariant not 3:")
+	wantSteps(t, failure, "inc", "inc", "inc")
+	wantText(t, failure, "invariant not 3:")
 }
 
 func TestStepsCheckASampledInvariantAtBothEndsAndSeldomBetween(t *testing.T) {
 	between := 0
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		trace := ""
 		t.Steps(hegel.Rule("r", func(*hegel.T) { trace += "r" }), hegel.Invariant("i", func(*hegel.T) { trace += "i" }).Sampled())
 		if trace[0] != 'i' || trace[len(trace)-1] != 'i' {
@@ -162,10 +157,10 @@ func TestStepsRunToTheirLimit(t *testing.T) {
 		parts        []hegel.Part
 	}{
 		{50, 40, nil},
-		{500, 20, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", machineIdle)}, 5)...)},
+		{500, 20, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", idle)}, 5)...)},
 	} {
 		full := 0
-		machinePasses(t, func(t *hegel.T) {
+		mustPass(t, func(t *hegel.T) {
 			steps := 0
 			t.Steps(append(c.parts, hegel.Rule("r", func(t *hegel.T) { t.Assume(gen.Range(0, 9).Draw(t) != 5); steps++ }))...)
 			if steps > c.limit {
@@ -181,7 +176,7 @@ func TestStepsRunToTheirLimit(t *testing.T) {
 }
 
 func TestStepsShrinkATwoStepBugToTwo(t *testing.T) {
-	machineHistoryIs(t, machineFails(t, func(t *hegel.T) {
+	wantSteps(t, mustFail(t, func(t *hegel.T) {
 		armed := false
 		t.Steps(
 			hegel.Rule("idle", func(t *hegel.T) { gen.String().Draw(t) }),
@@ -193,7 +188,7 @@ func TestStepsShrinkATwoStepBugToTwo(t *testing.T) {
 
 func TestStepsEndWhenARuleSaysSo(t *testing.T) {
 	ended := 0
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		trace := ""
 		t.Steps(
 			hegel.Rule("go on", func(*hegel.T) { trace += "g" }),
@@ -212,7 +207,7 @@ func TestStepsEndWhenARuleSaysSo(t *testing.T) {
 
 func TestStepsEndOnlyTheInnermostMachine(t *testing.T) {
 	longest := 0
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		outer := 0
 		t.Steps(hegel.MaxSteps(3), hegel.Rule("outer", func(t *hegel.T) {
 			t.Steps(hegel.Rule("inner", (*hegel.T).EndSteps))
@@ -234,14 +229,14 @@ func TestStepsFailLateAndAgainFromTheToken(t *testing.T) {
 			}
 		}))
 	}
-	found := machineFails(t, property, hegel.Phases(hegel.PhaseGenerate))
-	again := machineFails(t, property, hegel.Replay(found.Token), machineExplicit)
-	machineHistoryIs(t, again, slices.Repeat([]string{"inc"}, 151)...)
+	found := mustFail(t, property, hegel.Phases(hegel.PhaseGenerate))
+	again := mustFail(t, property, hegel.Replay(found.Token), explicitOnly)
+	wantSteps(t, again, slices.Repeat([]string{"inc"}, 151)...)
 }
 
 func TestStepsObeyWhen(t *testing.T) {
 	pops := 0
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		size := 0
 		t.Steps(
 			hegel.Rule("push", func(*hegel.T) { size++ }).When(func() bool { return size < 2 }),
@@ -258,9 +253,9 @@ func TestStepsFavourAHeavyRule(t *testing.T) {
 	light, heavy := 0, 0
 	parts := []hegel.Part{hegel.Rule("light", func(*hegel.T) { light++ }), hegel.Rule("heavy", func(*hegel.T) { heavy++ }).Weight(20)}
 	for i := range 8 { // of only two rules, most cases would leave one out
-		parts = append(parts, hegel.Rule(fmt.Sprint(i), machineIdle))
+		parts = append(parts, hegel.Rule(fmt.Sprint(i), idle))
 	}
-	machinePasses(t, machineOf(parts...), hegel.Cases(300))
+	mustPass(t, machineOf(parts...), hegel.Cases(300))
 	if light == 0 || heavy < 2*light {
 		t.Errorf("the light rule ran %d times and the heavy one %d", light, heavy)
 	}
@@ -287,18 +282,18 @@ func TestStepsShowNothingFromRejectedOnes(t *testing.T) {
 			}
 		}
 		for seed := range uint64(5) {
-			failure := machineFails(t, property(6), hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
-			machineLacks(t, failure.Error(), "ghost")
-			machineHas(t, failure.Error(), "step 6: real")
+			failure := mustFail(t, property(6), hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
+			wantNoText(t, failure, "ghost")
+			wantText(t, failure, "step 6: real")
 		}
-		machinePasses(t, property(1000), hegel.Cases(10), hegel.Statistics(true), hegel.Output(&table))
-		machineLacks(t, table.String(), "haunted")
-		machineHas(t, table.String(), "NEVER RAN")
+		mustPass(t, property(1000), hegel.Cases(10), hegel.Statistics(true), hegel.Output(&table))
+		wantNoText(t, table.String(), "haunted")
+		wantText(t, table.String(), "NEVER RAN")
 	}
 }
 
 func TestStepsSurviveARuleThatRecoversItsRejection(t *testing.T) {
-	machinePasses(t, func(t *hegel.T) {
+	mustPass(t, func(t *hegel.T) {
 		steps, checks := 0, -1
 		t.Steps(hegel.MaxSteps(5), hegel.Invariant("count", func(*hegel.T) { checks++ }), hegel.Rule("r", func(t *hegel.T) {
 			defer func() { _ = recover() }()
@@ -310,11 +305,11 @@ func TestStepsSurviveARuleThatRecoversItsRejection(t *testing.T) {
 }
 
 func TestStepsThatHangAsTheyAreRejectedTimeOut(t *testing.T) {
-	failure := machineFails(t, machineOf(hegel.MaxSteps(1), hegel.Rule("r", func(t *hegel.T) {
+	failure := mustFail(t, machineOf(hegel.MaxSteps(1), hegel.Rule("r", func(t *hegel.T) {
 		defer func() { <-t.Context().Done() }()
 		t.Assume(false)
 	})), hegel.CaseTimeout(100*time.Millisecond), hegel.Phases(hegel.PhaseGenerate))
-	machineHas(t, failure.Message, "still running after")
+	wantText(t, failure.Message, "still running after")
 }
 
 func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
@@ -355,7 +350,7 @@ func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
 			`hegel.Example(hegel.Step("break"), "")`,
 			func(t *hegel.T, bug bool) {
 				broken := false
-				t.Steps(hegel.Rule("idle", machineIdle), hegel.Rule("break", func(t *hegel.T) { broken = bug; t.EndSteps() }),
+				t.Steps(hegel.Rule("idle", idle), hegel.Rule("break", func(t *hegel.T) { broken = bug; t.EndSteps() }),
 					hegel.Invariant("whole", func(t *hegel.T) {
 						if broken {
 							t.Error("broken")
@@ -379,21 +374,22 @@ func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
 		"two machines": {
 			`hegel.Replay(`,
 			func(t *hegel.T, bug bool) {
-				t.Steps(hegel.Rule("r", machineIdle))
+				t.Steps(hegel.Rule("r", idle))
 				t.Steps(hegel.Rule("r", func(t *hegel.T) { hegel.Equal(t, bug, false) }))
 			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			buggy := func(t *hegel.T) { c.property(t, true) }
-			found := machineFails(t, buggy)
-			machineHas(t, found.Error(), "keep:  "+c.keep)
-			kept := machineKept(t, found.Error())
-			again := machineFails(t, buggy, kept, machineExplicit)
-			if machineHistoryIs(t, again, machineHistory(found.Error())...); again.Message != found.Message || again.Line != found.Line {
+			found := mustFail(t, buggy)
+			wantText(t, found, "keep:  "+c.keep)
+			kept := keptOption(t, found.Error())
+			again := mustFail(t, buggy, kept, explicitOnly)
+			wantSteps(t, again, stepsIn(found.Error())...)
+			if again.Message != found.Message || again.Line != found.Line {
 				t.Errorf("the kept case gave\n%v\nin place of\n%v", again, found)
 			}
-			machinePasses(t, func(t *hegel.T) { c.property(t, false) }, kept, machineExplicit)
+			mustPass(t, func(t *hegel.T) { c.property(t, false) }, kept, explicitOnly)
 		})
 	}
 }
@@ -404,7 +400,7 @@ func TestStepsOfAnExampleMustFit(t *testing.T) {
 		t.Steps(
 			hegel.Rule("put", func(t *hegel.T) { keys.Add(t, gen.Int[int]().Draw(t)) }),
 			hegel.Rule("drop", func(t *hegel.T) { keys.Take().Draw(t) }),
-			hegel.Rule("blocked", machineIdle).When(func() bool { return false }),
+			hegel.Rule("blocked", idle).When(func() bool { return false }),
 			hegel.Rule("fussy", func(t *hegel.T) { t.Assume(false) }),
 			hegel.Rule("end", (*hegel.T).EndSteps),
 		)
@@ -418,7 +414,7 @@ func TestStepsOfAnExampleMustFit(t *testing.T) {
 		"not in the pool": {hegel.Step("put", 1), hegel.Step("drop", 1), hegel.Step("drop", 1)},
 		"too many values": {hegel.Step("end"), hegel.Step("put", 1)},
 	} {
-		machineMisused(t, want, property, hegel.Example(steps...))
+		wantUsageError(t, want, property, hegel.Example(steps...))
 	}
 }
 
@@ -444,8 +440,8 @@ func TestStepsShrinkAUseAfterFreeAmongOtherRules(t *testing.T) {
 		)...)
 	}
 	var missed [][]string
-	for seed := range uint64(machineCount(20, 4)) {
-		history := machineHistory(machineFails(t, property, hegel.Seed(seed), hegel.Cases(1000)).Error())
+	for seed := range uint64(unlessShort(20, 4)) {
+		history := stepsIn(mustFail(t, property, hegel.Seed(seed), hegel.Cases(1000)).Error())
 		if !slices.Equal(history, []string{"alloc", "free", "use"}) {
 			missed = append(missed, history)
 		}
@@ -455,39 +451,39 @@ func TestStepsShrinkAUseAfterFreeAmongOtherRules(t *testing.T) {
 	}
 }
 
-type machineCounter struct{ n int }
+type counterMethods struct{ n int }
 
-func (c *machineCounter) RuleAdd(*hegel.T)          { c.n += 2 }
-func (c *machineCounter) Rule_sub(*hegel.T)         { c.n-- }
-func (c *machineCounter) Invariant(t *hegel.T)      { hegel.Equal(t, c.n == 1, false) }
-func (c *machineCounter) Ruler() int                { return c.n }
-func (c *machineCounter) InvariantsBroken() (n int) { return 0 }
+func (c *counterMethods) RuleAdd(*hegel.T)          { c.n += 2 }
+func (c *counterMethods) Rule_sub(*hegel.T)         { c.n-- }
+func (c *counterMethods) Invariant(t *hegel.T)      { hegel.Equal(t, c.n == 1, false) }
+func (c *counterMethods) Ruler() int                { return c.n }
+func (c *counterMethods) InvariantsBroken() (n int) { return 0 }
 
 type (
-	machineMisspelt  struct{ machineCounter }
-	machinePlural    struct{ machineCounter }
-	machineWrongType struct{ machineCounter }
-	machineByValue   struct{}
+	misspeltMethods  struct{ counterMethods }
+	pluralMethods    struct{ counterMethods }
+	wrongTypeMethods struct{ counterMethods }
+	valueMethods     struct{}
 )
 
-func (*machineMisspelt) RulsePush(*hegel.T)  {}
-func (*machinePlural) RulesPush(*hegel.T)    {}
-func (machineWrongType) RulePush(testing.TB) {}
-func (machineByValue) RuleFail(t *hegel.T)   { t.Fail() }
+func (*misspeltMethods) RulsePush(*hegel.T)  {}
+func (*pluralMethods) RulesPush(*hegel.T)    {}
+func (wrongTypeMethods) RulePush(testing.TB) {}
+func (valueMethods) RuleFail(t *hegel.T)     { t.Fail() }
 
 func TestStepsTakeRulesAndInvariantsFromMethods(t *testing.T) {
-	failure := machineFails(t, func(t *hegel.T) { t.Steps(hegel.Methods(&machineCounter{})) })
-	machineHistoryIs(t, failure, "Add", "sub")
-	machineHas(t, failure.Error(), "invariant Invariant:")
-	machineHistoryIs(t, machineFails(t, machineOf(hegel.Methods(machineByValue{}))), "Fail")
+	failure := mustFail(t, func(t *hegel.T) { t.Steps(hegel.Methods(&counterMethods{})) })
+	wantSteps(t, failure, "Add", "sub")
+	wantText(t, failure, "invariant Invariant:")
+	wantSteps(t, mustFail(t, machineOf(hegel.Methods(valueMethods{}))), "Fail")
 }
 
 func TestStepsRefuseAWrongMachine(t *testing.T) {
-	rule := hegel.Rule("r", machineIdle)
+	rule := hegel.Rule("r", idle)
 	for want, parts := range map[string][]hegel.Part{
-		"has no rules":                        {hegel.Invariant("i", machineIdle)},
+		"has no rules":                        {hegel.Invariant("i", idle)},
 		`two rules are named "r"`:             {rule, rule},
-		`two rules are named "Add"`:           {hegel.Rule("Add", machineIdle), hegel.Methods(&machineCounter{})},
+		`two rules are named "Add"`:           {hegel.Rule("Add", idle), hegel.Methods(&counterMethods{})},
 		"nil part":                            {rule, nil},
 		`Rule "s" has a nil function`:         {hegel.Rule("s", nil)},
 		`Invariant "i" has a nil function`:    {rule, hegel.Invariant("i", nil)},
@@ -499,21 +495,21 @@ func TestStepsRefuseAWrongMachine(t *testing.T) {
 		"Concurrent(0)":                       {rule, hegel.Concurrent(0)},
 		"Concurrent(1000000000)":              {rule, hegel.Concurrent(1e9)},
 		"Methods was given nil":               {hegel.Methods(nil)},
-		"RulsePush takes a *hegel.T":          {hegel.Methods(&machineMisspelt{})},
-		"RulesPush takes a *hegel.T":          {hegel.Methods(&machinePlural{})},
-		"RulePush must have the type":         {hegel.Methods(machineWrongType{})},
-		"pass a *hegel_test.machineCounter":   {hegel.Methods(machineCounter{})},
+		"RulsePush takes a *hegel.T":          {hegel.Methods(&misspeltMethods{})},
+		"RulesPush takes a *hegel.T":          {hegel.Methods(&pluralMethods{})},
+		"RulePush must have the type":         {hegel.Methods(wrongTypeMethods{})},
+		"pass a *hegel_test.counterMethods":   {hegel.Methods(counterMethods{})},
 		"struct {} has no exported method th": {rule, hegel.Methods(struct{}{})},
 	} {
-		machineMisused(t, want, machineOf(parts...))
+		wantUsageError(t, want, machineOf(parts...))
 	}
-	machineMisused(t, "outside Steps", func(t *hegel.T) { t.Steps(rule); t.EndSteps() })
+	wantUsageError(t, "outside Steps", func(t *hegel.T) { t.Steps(rule); t.EndSteps() })
 }
 
 func TestStepsTakeAnyTextForAName(t *testing.T) {
 	for _, name := range []string{"", "\xff", "a\x00b", `"), panic("`} {
-		property := machineOf(hegel.Rule("\xfe", machineIdle), hegel.Rule(name, func(t *hegel.T) { t.Fail() }))
-		kept := machineKept(t, machineFails(t, property).Error())
-		machineHas(t, machineFails(t, property, kept, machineExplicit).Error(), "the Example at")
+		property := machineOf(hegel.Rule("\xfe", idle), hegel.Rule(name, func(t *hegel.T) { t.Fail() }))
+		kept := keptOption(t, mustFail(t, property).Error())
+		wantText(t, mustFail(t, property, kept, explicitOnly).Error(), "the Example at")
 	}
 }

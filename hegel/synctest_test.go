@@ -10,7 +10,7 @@ import (
 )
 
 func TestSynctestShrinksABugBehindAnHour(t *testing.T) {
-	machineHas(t, machineReport(t, "TestLeaseExpires"), "smallest input found", "minutes := 61 ", "the lease ran out")
+	wantText(t, machinesReport(t, "TestLeaseExpires"), "smallest input found", "minutes := 61 ", "the lease ran out")
 }
 
 func TestSynctestShrinksBlockedCases(t *testing.T) {
@@ -21,9 +21,11 @@ func TestSynctestShrinksBlockedCases(t *testing.T) {
 		"TestLivelockWithTicker": {"stuck := true ", "still running after", "cancelled"},
 	} {
 		t.Run(test, func(t *testing.T) {
-			report := machineReport(t, test)
-			machineHas(t, report, append(wants, "smallest input found")...)
-			machineLacks(t, report, "step 3", "isolate.go", "panic")
+			report := machinesReport(t, test)
+			for _, want := range append(wants, "smallest input found") {
+				wantText(t, report, want)
+			}
+			wantNoText(t, report, "step 3", "isolate.go", "panic")
 		})
 	}
 }
@@ -50,6 +52,6 @@ func TestSynctestGivesEachCaseItsOwnClock(t *testing.T) {
 }
 
 func TestSynctestNeedsATestOutsideAnyBubble(t *testing.T) {
-	machineMisused(t, "needs a *testing.T", machineIdle, hegel.Synctest())
-	machineHas(t, machineReport(t, "TestBubbleInABubble"), "usage error", "cannot make a bubble here")
+	wantUsageError(t, "needs a *testing.T", idle, hegel.Synctest())
+	wantText(t, machinesReport(t, "TestBubbleInABubble"), "usage error", "cannot make a bubble here")
 }

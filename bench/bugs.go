@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -146,10 +147,10 @@ func benchBugs() {
 	for _, bug := range bugs {
 		var missed [2]int
 		for seed := range seeds {
-			if !withHegel(bug.hegel, 1000, seed, hegel.Phases(hegel.PhaseGenerate)) {
+			if !check.Hegel(bug.hegel, 1000, seed, hegel.Phases(hegel.PhaseGenerate)) {
 				missed[0]++
 			}
-			if !withRapid(bug.rapid, 1000, seed) {
+			if !check.Rapid(bug.rapid, 1000, seed) {
 				missed[1]++
 			}
 		}

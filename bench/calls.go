@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -62,7 +63,7 @@ func serveCalls() {
 		p := callProperties[index]
 		fmt.Println(int64(1e9 * timed(func() {
 			for seed := range runs {
-				if withHegel(p.property, 100, seed, options...) != p.fails {
+				if check.Hegel(p.property, 100, seed, options...) != p.fails {
 					log.Fatalf("%s: wrong verdict", p.name)
 				}
 			}
@@ -70,9 +71,10 @@ func serveCalls() {
 	}
 }
 
-// serve starts a server, and returns the function that asks it for a time.
+// serve starts a server, and returns the function that asks it for a time. The engine generates
+// every case of a server, as it does for the twin.
 func serve(cmd *exec.Cmd, env ...string) (ask func(property, runs int) float64, stop func()) {
-	cmd.Env = append(append(cmd.Env, "BENCH_ROLE=serve"), env...)
+	cmd.Env = append(append(cmd.Env, "BENCH_ROLE=serve", "HEGEL_ENGINE=only"), env...)
 	in, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
 	must(0, cmd.Start())
 	return func(property, runs int) float64 {

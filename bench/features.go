@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/hegel/pool"
@@ -150,7 +151,7 @@ func machines() []feature {
 		{name: "Steps",
 			ours: func(t *hegel.T, n int) { t.Steps(hegel.Rule("a", step), hegel.Rule("b", step), hegel.MaxSteps(n)) },
 			theirs: func(t *rapid.T, n int) {
-				setRapid("rapid.steps", n)
+				check.SetRapid("rapid.steps", n)
 				step := func(t *rapid.T) { rapid.IntRange(0, 100).Draw(t, "v") }
 				t.Repeat(map[string]func(*rapid.T){"a": step, "b": step})
 			}},
@@ -187,7 +188,7 @@ func (f feature) compare(n int, failing bool) string {
 	contenders := []func() float64{func() float64 {
 		seed++
 		return timed(func() {
-			withHegel(func(t *hegel.T) {
+			check.Hegel(func(t *hegel.T) {
 				if f.ours(t, n); failing && gen.Range(0, 1000).Draw(t) > threshold {
 					t.Fatal("too large")
 				}
@@ -197,7 +198,7 @@ func (f feature) compare(n int, failing bool) string {
 	if f.theirs != nil {
 		contenders = append(contenders, func() float64 {
 			return timed(func() {
-				withRapid(func(t *rapid.T) {
+				check.Rapid(func(t *rapid.T) {
 					if f.theirs(t, n); failing && rapid.IntRange(0, 1000).Draw(t, "last") > threshold {
 						t.Fatal("too large")
 					}
@@ -221,7 +222,7 @@ func benchFeatures() {
 		}
 	}
 	t.end()
-	setRapid("rapid.steps", 30) // its default
+	check.SetRapid("rapid.steps", 30) // its default
 }
 
 func benchSizes() {
@@ -231,7 +232,7 @@ func benchSizes() {
 		var costs []any
 		for _, n := range []int{1000, 10_000, 100_000} {
 			seconds, _ := inTurn(3, func() float64 {
-				return timed(func() { withHegel(func(t *hegel.T) { f.ours(t, n) }, cases, 1) })
+				return timed(func() { check.Hegel(func(t *hegel.T) { f.ours(t, n) }, cases, 1) })
 			})
 			costs = append(costs, 1e9*seconds/cases/float64(n))
 		}

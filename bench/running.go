@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -25,10 +26,10 @@ func benchBodies() {
 	for _, body := range []time.Duration{0, 10 * time.Microsecond, 50 * time.Microsecond, 100 * time.Microsecond, time.Millisecond} {
 		seconds, ratios := inTurn(9,
 			func() float64 {
-				return timed(func() { withHegel(func(t *hegel.T) { gen.SliceOf(gen.Int[int]()).Draw(t); work(body) }, 100, 1) })
+				return timed(func() { check.Hegel(func(t *hegel.T) { gen.SliceOf(gen.Int[int]()).Draw(t); work(body) }, 100, 1) })
 			},
 			func() float64 {
-				return timed(func() { withRapid(func(t *rapid.T) { rapid.SliceOf(rapid.Int()).Draw(t, "v"); work(body) }, 100, 1) })
+				return timed(func() { check.Rapid(func(t *rapid.T) { rapid.SliceOf(rapid.Int()).Draw(t, "v"); work(body) }, 100, 1) })
 			})
 		t.row("%v|%.2f|%.2f", body, 1e3*seconds, 1/ratios[1])
 	}
@@ -48,7 +49,7 @@ func benchWorkers() {
 	with := func(workers int) func() float64 {
 		return func() float64 {
 			return timed(func() {
-				withHegel(func(t *hegel.T) { t.Assume(sum(rounds) != gen.Int[uint64]().Draw(t)) }, 500, 1, hegel.Workers(workers))
+				check.Hegel(func(t *hegel.T) { t.Assume(sum(rounds) != gen.Int[uint64]().Draw(t)) }, 500, 1, hegel.Workers(workers))
 			})
 		}
 	}
@@ -60,7 +61,7 @@ func benchWorkers() {
 func runCases() {
 	cases := must(strconv.Atoi(os.Getenv("BENCH_CASES")))
 	seconds := timed(func() {
-		withHegel(func(t *hegel.T) {
+		check.Hegel(func(t *hegel.T) {
 			gen.SliceOf(gen.Int[int]()).Draw(t)
 			gen.String().Draw(t)
 		}, cases, 1)
@@ -93,7 +94,7 @@ func benchScale() {
 // reachFirstCase is a role: it prints the seconds from calling Test to the first case.
 func reachFirstCase() {
 	start := time.Now()
-	withHegel(func(*hegel.T) { fmt.Println(time.Since(start).Seconds()) }, 1, 1)
+	check.Hegel(func(*hegel.T) { fmt.Println(time.Since(start).Seconds()) }, 1, 1)
 }
 
 func benchStartup() {

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -249,8 +250,8 @@ func benchShrinking() {
 		var smallest [2]int
 		for seed := range seeds {
 			for i, run := range []func() bool{
-				func() bool { return withHegel(p.hegel, 1000, seed) },
-				func() bool { return withRapid(p.rapid, 1000, seed) },
+				func() bool { return check.Hegel(p.hegel, 1000, seed) },
+				func() bool { return check.Rapid(p.rapid, 1000, seed) },
 			} {
 				found := false
 				if times[i] = append(times[i], timed(func() { found = run() })); found && p.endedOnSmallest() {

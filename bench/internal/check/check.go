@@ -1,4 +1,5 @@
-package main
+// Package check runs a property with purehegel or with rapid, from a fixed seed.
+package check
 
 import (
 	"flag"
@@ -48,26 +49,37 @@ func record(onCase string, test func(*recorder)) bool {
 	return strings.Contains(r.log.String(), onCase)
 }
 
-// withHegel runs a property without a database, and reports whether it found a failure.
-func withHegel(property func(*hegel.T), cases, seed int, options ...hegel.Option) bool {
+// Hegel runs a property without a database, and reports whether it found a failure.
+func Hegel(property func(*hegel.T), cases, seed int, options ...hegel.Option) bool {
 	options = append([]hegel.Option{hegel.Cases(cases), hegel.Seed(uint64(seed)), hegel.NoDatabase()}, options...)
 	return record("keep: ", func(r *recorder) { hegel.Test(r, property, options...) })
 }
 
+// initRapid parses the flags that rapid reads, unless a test binary has done so.
 var initRapid = sync.OnceFunc(func() {
-	testing.Init()
-	must(0, flag.CommandLine.Parse([]string{"-rapid.nofailfile"}))
+	if !flag.Parsed() {
+		testing.Init()
+		_ = flag.CommandLine.Parse(nil) // An empty list cannot be wrong.
+	}
+	setFlag("rapid.nofailfile", "true")
 })
 
-func setRapid[V int | uint64](name string, value V) {
-	initRapid()
-	must(0, flag.Set(name, fmt.Sprint(value)))
+func setFlag(name, value string) {
+	if err := flag.Set(name, value); err != nil {
+		log.Fatal(err)
+	}
 }
 
-// withRapid is withHegel for rapid.
-func withRapid(property func(*rapid.T), cases, seed int) bool {
-	setRapid("rapid.checks", cases)
+// SetRapid sets one of rapid's flags for all later runs.
+func SetRapid[V int | uint64](name string, value V) {
+	initRapid()
+	setFlag(name, fmt.Sprint(value))
+}
+
+// Rapid is Hegel for rapid.
+func Rapid(property func(*rapid.T), cases, seed int) bool {
+	SetRapid("rapid.checks", cases)
 	// Its seed 0 is random, and its runs from nearby seeds share cases.
-	setRapid("rapid.seed", uint64(seed+1)*0x9E3779B97F4A7C15)
+	SetRapid("rapid.seed", uint64(seed+1)*0x9E3779B97F4A7C15)
 	return record("To reproduce", func(r *recorder) { rapid.Check(r, property) })
 }

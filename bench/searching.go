@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/purehegel/purehegel/bench/internal/both"
+	"github.com/purehegel/purehegel/bench/internal/terms"
+	"github.com/purehegel/purehegel/bench/internal/trees"
+)
+
+func benchTrees() { compareSearches(trees.Groups()) }
+func benchTerms() { compareSearches(terms.Groups()) }
+
+// compareSearches prints each library's misses and CPU time, for each group and in all.
+func compareSearches(groups []both.Group) {
+	t := newTable("workload|searches|ours missed|rapid missed|ours, CPU s|rapid, CPU s")
+	row := func(name string, tasks int, ours, theirs both.Score) {
+		t.row("%s|%d|%d|%d|%.2f|%.2f", name, tasks*both.Seeds, ours.Missed, theirs.Missed, ours.CPU.Seconds(), theirs.CPU.Seconds())
+	}
+	var tasks int
+	var allOurs, allTheirs both.Score
+	for _, group := range groups {
+		ours, theirs := both.Search(group.Tasks, 1000)
+		row(group.Name, len(group.Tasks), ours, theirs)
+		tasks += len(group.Tasks)
+		allOurs, allTheirs = addScores(allOurs, ours), addScores(allTheirs, theirs)
+	}
+	row("all", tasks, allOurs, allTheirs)
+	t.end()
+}
+
+func addScores(a, b both.Score) both.Score {
+	return both.Score{Missed: a.Missed + b.Missed, CPU: a.CPU + b.CPU}
+}

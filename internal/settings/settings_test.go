@@ -77,6 +77,7 @@ func TestErrorsNameTheFileAndLine(t *testing.T) {
 		{"[profiles.a]\nseed = 1\nseed = 2", `hegel.toml:3: "seed" is already defined on line 2`},
 		{"[profiles.a]\nverbosity = debug\n", "hegel.toml:2: "},
 		{"[profiles.a]\nseed =", "hegel.toml:2: "},
+		{"[profiles.a]\nseed =\u00a01", "hegel.toml:2: unexpected character U+00A0"},
 		{"# c\ntest_cases = 5", `hegel.toml:2: unknown top-level key "test_cases"`},
 		{"[profiles.a]\nextends = 'b'", `hegel.toml:2: unknown profile "b"`},
 		{"[profiles.a]\nextends = 'b'\n[profiles.b]\nextends = 'a'", "hegel.toml:4: profiles extend each other in a cycle: a -> b -> a"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	// The parser alone adds a quarter as much to a test binary as the decoder does. It also
 	// gives the line of every key, and leaves room for a seed above the largest int64.
@@ -60,7 +61,12 @@ func parseTOML(document []byte) (*node, error) {
 		}
 	}
 	if err, ok := errors.AsType[*unstable.ParserError](p.Error()); ok {
-		return nil, errorAt(p.line(p.Range(err.Highlight)), "%s", err.Message)
+		at := p.Range(err.Highlight)
+		if r, size := utf8.DecodeRune(document[at.Offset:]); size > 1 {
+			// The parser's message would name the character's first byte as if it were Latin-1.
+			return nil, errorAt(p.line(at), "unexpected character %#U: only ASCII may be outside strings and comments", r)
+		}
+		return nil, errorAt(p.line(at), "%s", err.Message)
 	}
 	return root, p.Error()
 }

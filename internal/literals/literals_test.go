@@ -94,7 +94,7 @@ func TestPackagesThatSupportTestsAreLeftOut(t *testing.T) {
 		"m/testutil/a.go":                   source("no", "x.org/x/subject") + helps,
 		"cache/x.org/x@v1.0.0/assert/a.go":  source("no", "x.org/x/yaml") + helps,
 		"cache/x.org/x@v1.0.0/yaml/a.go":    source("no"),
-		"cache/x.org/x@v1.0.0/subject/a.go": source("subject"),
+		"cache/x.org/x@v1.0.0/subject/a.go": source("subject") + helps + strings.Repeat("\n", bytesPerHelperCall),
 	}.load(t).Strings, []string{"subject"})
 }
 

@@ -18,7 +18,7 @@ type values struct {
 // findings are what the files of one package hold, in order and with duplicates.
 type findings struct {
 	compared, other values
-	callsHelper     bool
+	helperCalls     int
 }
 
 // A lexeme is a token with its text and its position.
@@ -81,7 +81,7 @@ func (s *fileScanner) scan(text []byte, found *findings) (imports []string) {
 			}
 		case token.IDENT:
 			if t.text == "Helper" && s.at(i-1).kind == token.PERIOD && s.at(i+1).kind == token.LPAREN && s.at(i+2).kind == token.RPAREN {
-				found.callsHelper = true
+				found.helperCalls++
 			}
 		case token.STRING, token.CHAR, token.INT, token.FLOAT:
 			i = s.addLiteral(i, current, found)

@@ -7,6 +7,9 @@ const (
 	totalBytes = 768 << 10
 	// leastShare is the smallest part of that which is worth giving to a package.
 	leastShare = 16 << 10
+	// bytesPerHelperCall separates assertion libraries, which call t.Helper more often than
+	// once in this many bytes, from other packages that have a few functions for tests.
+	bytesPerHelperCall = 16 << 10
 )
 
 // A target is a package that is waiting to be read.
@@ -71,9 +74,9 @@ func (w *walker) read(t target, paths []string, share int) {
 	for i, f := range files {
 		imports[i] = w.scanner.scan(f.text, &found)
 	}
-	// A package that calls t.Helper supports tests and is not under test. If it is the
-	// user's own, it may still import the code that is.
-	supportsTests := t.forTests && found.callsHelper
+	// A package that often calls t.Helper supports tests and is not under test. If it is
+	// the user's own, it may still import the code that is.
+	supportsTests := t.forTests && found.helperCalls*bytesPerHelperCall > cost
 	if supportsTests && !w.build.owner(t.importPath).main {
 		return
 	}

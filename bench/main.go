@@ -31,6 +31,7 @@ var sections = []section{
 	{"bugs", "Planted bugs: 1,000 cases, seeds 0 to 9", benchBugs},
 	{"trees", "ETNA's search trees and red-black trees: 1,000 cases, 10 seeds", benchTrees},
 	{"terms", "Typed lambda terms: 1,000 cases, 10 seeds", benchTerms},
+	{"unseen", "30 bugs that the search was not tuned on: 10 seeds", benchUnseen},
 	{"passing", "Passing runs of 2,000 cases with empty bodies", benchPassing},
 	{"features", "Each feature at a small and a large size, passing and failing", benchFeatures},
 	{"sizes", "The cost of an element as collections grow", benchSizes},

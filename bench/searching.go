@@ -1,6 +1,9 @@
 package main
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/purehegel/purehegel/bench/internal/both"
 	"github.com/purehegel/purehegel/bench/internal/terms"
 	"github.com/purehegel/purehegel/bench/internal/trees"
@@ -29,4 +32,18 @@ func compareSearches(groups []both.Group) {
 
 func addScores(a, b both.Score) both.Score {
 	return both.Score{Missed: a.Missed + b.Missed, CPU: a.CPU + b.CPU}
+}
+
+// benchUnseen runs a test binary in its package's folder, as go test does, so that the search can
+// find the source of the code under test.
+func benchUnseen() {
+	binary := filepath.Join(scratch, "unseen.test")
+	output(command("go", "test", "-c", "-o", binary, "./unseen"))
+	cmd := command(binary, "-measure")
+	cmd.Dir = "unseen"
+	t := newTable("cases|searches|ours missed|rapid missed")
+	for row := range strings.SplitSeq(output(cmd), "\n") {
+		t.row("%s", row)
+	}
+	t.end()
 }

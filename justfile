@@ -5,7 +5,7 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 export CGO_ENABLED := "0"
 
 fixtures := "./testdata/fixtures/{machines,portable,process,reports,stored}"
-nested := "bench examples/redis testdata/fixtures/testify"
+nested := "bench examples/redis testdata/fixtures/protobuf testdata/fixtures/testify"
 
 # These sweep many seeds or build many programs. `check` runs them once, and leaves the portable
 # path, the race detector and qemu to `thorough`.
@@ -14,6 +14,7 @@ slow := replace(trim("""
     TestHugeCasesStayReadableAndRerunExactly
     TestHangsDoNotLoseTheInput
     TestTestifyBugsAreToldApartByLine
+    TestEqualComparesProtobufMessages
     TestVetChecksFormats
     TestKeepLineFailsUntilTheBugIsFixed
     TestCaseThatDrawsTooMuchFails

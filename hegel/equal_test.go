@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/testenv"
 )
 
 func TestEqualComparesByValue(t *testing.T) {
@@ -48,5 +49,11 @@ func TestEqualComparesByValue(t *testing.T) {
 		if wentOn != c.equal || c.equal != (err == nil) || err != nil && !strings.Contains(err.Error(), "not equal (-want +got)") {
 			t.Errorf("%s: went on: %t, and gave %v", name, wentOn, err)
 		}
+	}
+}
+
+func TestEqualComparesProtobufMessages(t *testing.T) {
+	if result := testenv.Build(t, "protobuf").Run(t, "Test.*"); !result.Passed {
+		t.Error(result.Output)
 	}
 }

@@ -17,5 +17,5 @@ func TestFullDiskChangesNoVerdict(t *testing.T) {
 	}
 	wantText(t, output("TestPasses"), "--- PASS")
 	wantText(t, output("TestList"), "xs := []int{0, 1}", "--- FAIL")
-	wantText(t, output("TestManyDraws"), "checksum", "HEGEL_REPLAY=1.", "--- FAIL")
+	wantText(t, output("TestManyDraws"), "checksum", "HEGEL_REPLAY=2.", "--- FAIL")
 }

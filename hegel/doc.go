@@ -12,7 +12,7 @@
 //		})
 //	}
 //
-// [Test] runs it on 100 cases. If one fails, the engine shrinks it to the smallest that
+// [Test] runs it on 100 cases. If one fails, it is shrunk to the smallest that
 // still does, and the report gives that input as Go source. Package gen has the generators.
 //
 // # The case

@@ -135,7 +135,7 @@ func TestTokenThatNoLongerFitsFails(t *testing.T) {
 
 func TestUnreadableTokenFails(t *testing.T) {
 	token := mustFail(t, failsAbove(41)).Token
-	for text, want := range map[string]string{token[:len(token)-2]: "garbled", "2" + token[1:]: "in format 2", "@absent": "absent"} {
+	for text, want := range map[string]string{token[:len(token)-2]: "garbled", "3" + token[1:]: "in format 3", "@absent": "absent"} {
 		t.Setenv("HEGEL_REPLAY", text)
 		wantText(t, seeded(func(*hegel.T) {}), "HEGEL_REPLAY cannot be used", want)
 	}

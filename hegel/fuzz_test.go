@@ -114,12 +114,12 @@ func TestFuzzShrinksEveryKindOfDrawToItsSmallest(t *testing.T) {
 
 func TestFuzzKeepsACaseThatOnlyATokenCanGive(t *testing.T) {
 	corpus := newCorpusDir(t)
-	corpus.addNoise(t, "FuzzKindWorkers", 4)
-	tokens := allMatches(corpus.run(t, "-test.run=^FuzzKindWorkers$/noise").Output, `hegel.Replay\("(.*)"\)`)
+	corpus.addNoise(t, "FuzzInsideGenerator", 8)
+	tokens := allMatches(corpus.run(t, "-test.run=^FuzzInsideGenerator$/noise").Output, `hegel.Replay\("(.*)"\)`)
 	if len(tokens) == 0 {
 		t.Fatal("no report had a token")
 	}
-	wantText(t, machinesReport(t, "FuzzKindWorkers", "HEGEL_REPLAY="+tokens[0]), "the case in HEGEL_REPLAY failed", "v := 100 ")
+	wantText(t, machinesReport(t, "FuzzInsideGenerator", "HEGEL_REPLAY="+tokens[0]), "the case in HEGEL_REPLAY failed", "v := 100 ")
 }
 
 func TestFuzzReportsWhatItCannotShrink(t *testing.T) {

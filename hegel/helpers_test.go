@@ -143,7 +143,7 @@ func wantPassed(t *testing.T, r testenv.Result, parts ...string) string {
 // Tuning the search changes which case fails first, and the bytes of a token.
 var (
 	caseNumber = regexp.MustCompile(`(on|after) case \d+`)
-	tokenText  = regexp.MustCompile(`\b1\.[\w-]{20,}`)
+	tokenText  = regexp.MustCompile(`\b2\.[\w-]{20,}`)
 )
 
 // wantGolden compares a report with a golden file, apart from what depends on the search or

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/internal/cache"
+	"github.com/purehegel/purehegel/internal/draw"
 )
 
 // Methods makes a rule of each method of v whose name starts with Rule, and an invariant
@@ -23,15 +24,18 @@ func Methods(v any) Part {
 	if err != nil {
 		return invalidPart("Methods(%T): %v", v, err)
 	}
-	return setting(func(m *machine) {
+	return partFunc(func(m *stateMachine) *draw.Misuse {
 		for _, method := range methods {
 			f := value.Method(method.index).Interface().(func(*T))
+			var part Part = Invariant(method.name, f)
 			if method.isRule {
-				Rule(method.name, f).addTo(m)
-			} else {
-				Invariant(method.name, f).addTo(m)
+				part = Rule(method.name, f)
+			}
+			if misuse := part.addTo(m); misuse != nil {
+				return misuse
 			}
 		}
+		return nil
 	})
 }
 

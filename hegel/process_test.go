@@ -101,7 +101,7 @@ func TestHangsDoNotLoseTheInput(t *testing.T) {
 	runs.Go(func() { slow = process.Run(t, "TestSlowShrink", timeout, "HEGEL_SEED=1") })
 	runs.Go(func() { huge = process.Run(t, "TestHugeShrink", "HEGEL_SEED=1") })
 	runs.Wait()
-	wantFailed(t, huge, "as it was found", "too large", "rerun: ")
+	wantFailed(t, huge, "smallest input found", "too large", "rerun: ")
 	wantFailed(t, blocked, "this case has not returned", "4242", "hegel.CaseTimeout", "test timed out")
 	wantFailed(t, shrinking, "this case has not returned", "54321", "while shrinking this failure", "large", "test timed out")
 
@@ -117,9 +117,10 @@ func TestEngineOutputReachesItsOwnTest(t *testing.T) {
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	wantText(t, cmd.Run(), "exit status 1")
 	hegel.Equal(t, stderr.String(), "")
+	// The engine makes the square root of each test's 7 and 30 cases.
 	lines := map[string]int{}
 	for _, log := range strings.Split(stdout.String(), "--- FAIL: TestLoud/")[1:] {
 		lines[strings.Fields(log)[0]] = strings.Count(log, "Running test case")
 	}
-	hegel.Equal(t, lines, map[string]int{"7": 7, "30": 30})
+	hegel.Equal(t, lines, map[string]int{"7": 3, "30": 6})
 }

@@ -360,7 +360,7 @@ func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
 			},
 		},
 		"references in a pool": {
-			`hegel.Replay(`,
+			`hegel.Example(hegel.Step("new"), hegel.Step("inc", hegel.Picked(1)), hegel.Step("inc", hegel.Picked(1)))`,
 			func(t *hegel.T, bug bool) {
 				cells := pool.New[*int](t)
 				t.Steps(hegel.Rule("new", func(t *hegel.T) { cells.Add(t, new(0)) }), hegel.Rule("inc", func(t *hegel.T) {

@@ -16,10 +16,10 @@ import (
 // Its methods are safe from any goroutine. Draws repeat only if they come in a fixed
 // order, so a goroutine that draws should be started with [T.Go].
 type T struct {
-	outer   // only for the unexported method of testing.TB
-	handle  // for package gen
-	x       *execution
-	machine atomic.Pointer[machine] // the one whose rule is running
+	outer  // is here only for the unexported method of testing.TB
+	handle // gives package gen the stream
+	// endSteps is the flag that ends the machine whose rule is running, or nil.
+	endSteps atomic.Pointer[atomic.Bool]
 }
 
 type (
@@ -29,29 +29,27 @@ type (
 
 var _ testing.TB = (*T)(nil)
 
+func newT(s *draw.Stream) *T { return &T{outer: s.Case().TB, handle: s.Handle()} }
+
 // Name returns the name of the test, or under [Run] that of the property.
-func (t *T) Name() string {
-	if t.outer == nil {
-		return t.x.r.key
-	}
-	return t.outer.Name()
-}
+func (t *T) Name() string { return draw.Of(t).Case().Name }
 
 // Helper marks the calling function as a helper. Its lines are passed over when a
 // failure or log is given a place, so each of its callers counts as a different bug.
 func (t *T) Helper() { stack.MarkHelper() }
 
-// Log adds a line to the report, if this case is the one reported.
-func (t *T) Log(args ...any) { t.log(func() string { return sprintln(args...) }) }
+// Log adds a line to the report, if this case is the one reported. A failure may never come
+// again, so the line is formatted in every case of the search.
+func (t *T) Log(args ...any) {
+	if s := draw.Of(t); s.Case().Logs {
+		s.Log(stack.Line(), sprintln(args...))
+	}
+}
 
 // Logf is [T.Log] with a format.
 func (t *T) Logf(format string, args ...any) {
-	t.log(func() string { return fmt.Sprintf(format, args...) })
-}
-
-func (t *T) log(text func() string) {
-	if t.x.Capture {
-		draw.Of(t).Log(stack.Locate().Line, text())
+	if s := draw.Of(t); s.Case().Logs {
+		s.Log(stack.Line(), fmt.Sprintf(format, args...))
 	}
 }
 
@@ -66,83 +64,62 @@ func (t *T) Output() io.Writer { return output{draw.Of(t)} }
 type output struct{ s *draw.Stream }
 
 func (o output) Write(text []byte) (int, error) {
-	if o.s.Case().Capture {
+	if o.s.Case().Logs {
 		o.s.Log(nil, string(text))
 	}
 	return len(text), nil
 }
 
 // Fail fails the case and goes on.
-func (t *T) Fail() { t.fail(false, func() string { return "" }) }
+func (t *T) Fail() { draw.Of(t).Fail(false, func() string { return "" }) }
 
 // Error fails the case with a message and goes on.
-func (t *T) Error(args ...any) { t.fail(false, func() string { return sprintln(args...) }) }
+func (t *T) Error(args ...any) { draw.Of(t).Fail(false, func() string { return sprintln(args...) }) }
 
 // Errorf is [T.Error] with a format.
 func (t *T) Errorf(format string, args ...any) {
-	t.fail(false, func() string { return fmt.Sprintf(format, args...) })
+	draw.Of(t).Fail(false, func() string { return fmt.Sprintf(format, args...) })
 }
 
 // FailNow fails the case and stops the calling goroutine's part in it. Deferred calls run.
-func (t *T) FailNow() { t.fail(true, func() string { return "" }) }
+func (t *T) FailNow() { draw.Of(t).Fail(true, func() string { return "" }) }
 
 // Fatal is [T.Error] and then [T.FailNow].
-func (t *T) Fatal(args ...any) { t.fail(true, func() string { return sprintln(args...) }) }
+func (t *T) Fatal(args ...any) { draw.Of(t).Fail(true, func() string { return sprintln(args...) }) }
 
 // Fatalf is [T.Fatal] with a format.
 func (t *T) Fatalf(format string, args ...any) {
-	t.fail(true, func() string { return fmt.Sprintf(format, args...) })
-}
-
-func (t *T) fail(fatal bool, message func() string) {
-	if fatal {
-		defer t.x.cancelContext() // another goroutine may be waiting for this one
-	}
-	draw.Of(t).Fail(fatal, message)
+	draw.Of(t).Fail(true, func() string { return fmt.Sprintf(format, args...) })
 }
 
 // Failed reports whether the case has failed.
-func (t *T) Failed() bool { return t.x.Outcome() == draw.Failed }
+func (t *T) Failed() bool { return draw.Of(t).Case().Outcome() == draw.Failed }
 
 // Assume rejects the case unless ok. A rejected case neither passes nor fails, and another
 // takes its place. Inside a rule, only that step is rejected, so assume before changing anything.
+// A failure outranks a rejection, even one that comes later, as from a deferred call.
 func (t *T) Assume(ok bool) {
 	if !ok {
 		draw.Of(t).Reject("Assume")
 	}
 }
 
-const skipReason = "Skip"
-
 // SkipNow is Assume(false), except that if every case skips before it draws, the test is
 // skipped instead of failed.
-func (t *T) SkipNow() { t.skip("") }
+func (t *T) SkipNow() { draw.Of(t).Skip("") }
 
 // Skip is [T.SkipNow] with a message for the skipped test.
-func (t *T) Skip(args ...any) { t.skip(sprintln(args...)) }
+func (t *T) Skip(args ...any) { draw.Of(t).Skip(sprintln(args...)) }
 
 // Skipf is [T.Skip] with a format.
-func (t *T) Skipf(format string, args ...any) { t.skip(fmt.Sprintf(format, args...)) }
-
-func (t *T) skip(message string) {
-	t.x.skip.Store(&message)
-	draw.Of(t).Reject(skipReason)
-}
+func (t *T) Skipf(format string, args ...any) { draw.Of(t).Skip(fmt.Sprintf(format, args...)) }
 
 // Skipped reports whether the case was rejected.
-func (t *T) Skipped() bool { return t.x.Outcome() == draw.Rejected }
+func (t *T) Skipped() bool { return draw.Of(t).Case().Outcome() == draw.Rejected }
 
 // Attr sets an attribute of the test. The first case to set a key decides its value.
 func (t *T) Attr(key, value string) {
-	draw.Of(t).Live()
-	r := t.x.r
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.tb != nil && !r.attrs[key] {
-		if r.attrs == nil {
-			r.attrs = map[string]bool{}
-		}
-		r.attrs[key] = true
-		r.tb.Attr(key, value)
-	}
+	s := draw.Of(t)
+	s.CheckOpen()
+	s.Case().Attr(key, value)
 }

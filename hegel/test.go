@@ -2,11 +2,10 @@ package hegel
 
 import (
 	"errors"
-	"strconv"
-	"sync"
 	"testing"
 
-	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/runner"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
@@ -17,13 +16,7 @@ import (
 // The property must use the [*T] that it is given, not t.
 func Test(t testing.TB, property func(*T), options ...Option) {
 	t.Helper()
-	r := newRun(stack.Locate().Line, t, property, options)
-	r.nameAfter(t)
-	r.concludeIfExited(func() { r.watch(r.check) })
-	for _, err := range r.errs {
-		t.Errorf("%v", err)
-	}
-	r.skipIfAllDid()
+	runner.Test(t, newProperty(property, options))
 }
 
 // Run is [Test] for a program. It returns nil if the property holds. A failing case is a
@@ -32,87 +25,35 @@ func Test(t testing.TB, property func(*T), options ...Option) {
 //
 // Run writes nothing without [Output], and stores nothing without [Name].
 func Run(property func(*T), options ...Option) error {
-	r := newRun(stack.Locate().Line, nil, property, options)
-	r.key = r.site.Function
-	if r.name != "" {
-		r.key = r.name
+	errs := runner.Run(newProperty(property, options))
+	for i, err := range errs {
+		errs[i] = publicError(err)
 	}
-	r.watch(r.check)
-	if r.skipped() {
-		return errors.New("checked nothing: every case was skipped: " + r.skipMessage)
+	if len(errs) == 1 {
+		return errs[0]
 	}
-	if len(r.errs) == 1 {
-		return r.errs[0]
-	}
-	return errors.Join(r.errs...)
+	return errors.Join(errs...)
 }
 
-// properties counts the properties that each running test has started.
-var properties = struct {
-	sync.Mutex
-	started map[string]int
-}{started: map[string]int{}}
-
-// nameAfter keys r from its test's name, and its place among that test's properties.
-func (r *run) nameAfter(t testing.TB) {
-	if r.key = r.name; r.key != "" {
-		return
-	}
-	test := t.Name()
-	properties.Lock()
-	properties.started[test]++
-	nth := properties.started[test]
-	properties.Unlock()
-	r.key = testKey(test)
-	if nth > 1 {
-		r.key += " " + strconv.Itoa(nth)
-		return
-	}
-	t.Cleanup(func() {
-		properties.Lock()
-		defer properties.Unlock()
-		delete(properties.started, test)
-	})
+// Fuzz makes a fuzz target of a property. Under go test -fuzz, the examples and saved
+// failures run first. Then the fuzzer's bytes decide the draws, so coverage guides the search.
+// A failure is shrunk and reported as by [Test]. The target also fails if no input passes.
+//
+// A plain go test replays the corpus, and also runs the search that Test would, as the
+// subtest of the seed input that Fuzz adds.
+func Fuzz(f *testing.F, property func(*T), options ...Option) {
+	runner.Fuzz(f, newProperty(property, options))
 }
 
-// testKey has the package too, since packages may share a database folder, and
-// HEGEL_REPLAY reaches all of them.
-func testKey(test string) string { return report.TestedPackage() + " " + test }
-
-func (r *run) skipIfAllDid() {
-	if r.skipped() {
-		r.say(r.skipMessage)
-		r.tb.SkipNow()
-	}
-}
-
-// conclude gives r's test the verdict, where package testing could not find the user's line.
-func (r *run) conclude() {
-	for _, err := range r.errs {
-		r.say(err.Error())
-		r.tb.Fail()
-	}
-	r.skipIfAllDid()
-}
-
-// concludeIfExited runs work, and gives the verdict if a case ends the goroutine, as by the
-// outer test's Fatal. Package testing panics unless it has been told of a failure.
-func (r *run) concludeIfExited(work func()) {
-	returned := false
-	defer func() {
-		if returned {
-			return
+func newProperty(property func(*T), options []Option) *runner.Property {
+	p := &runner.Property{Site: stack.Line(), Body: func(s *draw.Stream) { property(newT(s)) }}
+	for _, option := range options {
+		if option.apply != nil {
+			option.apply(p)
 		}
-		if r.conclude(); len(r.errs) > 0 {
-			r.tb.FailNow()
-		}
-	}()
-	work()
-	returned = true
-}
-
-// concludeAfter gives the verdict on work, however it ends.
-func (r *run) concludeAfter(work func()) {
-	r.concludeIfExited(work)
-	r.conclude()
+	}
+	if property == nil {
+		p.Misuse = draw.Misusef("the property is nil")
+	}
+	return p
 }

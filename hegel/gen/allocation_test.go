@@ -35,11 +35,8 @@ func allocations(t *testing.T, draw func(*hegel.T)) (most float64) {
 // Building any of these takes dozens of allocations.
 func TestInlineGeneratorsAreBuiltOnce(t *testing.T) {
 	for name, draw := range map[string]func(*hegel.T){
-		"String":  func(t *hegel.T) { gen.String().Categories("Nd").Except("7").MaxLen(5).Draw(t) },
-		"Regexp":  func(t *hegel.T) { gen.Regexp(`[a-z]{2}\d`).Draw(t) },
-		"Grammar": func(t *hegel.T) { gen.Grammar(sums).MaxLen(9).Draw(t) },
-		"Domain":  func(t *hegel.T) { gen.Domain().MaxLen(20).Draw(t) },
-		"URL":     func(t *hegel.T) { gen.URL().Draw(t) },
+		"String": func(t *hegel.T) { gen.String().Categories("Nd").Except("7").MaxLen(5).Draw(t) },
+		"Regexp": func(t *hegel.T) { gen.Regexp(`[a-z]{2}\d`).Draw(t) },
 	} {
 		allocations(t, draw) // which fills the caches
 		if n := allocations(t, draw); n > 4 {

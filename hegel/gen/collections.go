@@ -58,66 +58,22 @@ func (g SliceGen[V]) MaxLen(n int) SliceGen[V] {
 }
 
 // Draw returns a value for the case t.
-func (g SliceGen[V]) Draw(t *hegel.T) []V {
-	if leaves, ok := g.ofLeaves(); ok {
-		return drawnLeaf(t, leaves)
-	}
-	return drawn(t, g)
-}
+func (g SliceGen[V]) Draw(t *hegel.T) []V { return drawn(t, g) }
 
 func (g SliceGen[V]) draw(t *hegel.T) []V {
-	if leaves, ok := g.ofLeaves(); ok {
-		return picked(t, leaves)
-	}
 	var isNew func(V) bool
 	if g.distinct != nil {
 		isNew = g.distinct()
 	}
 	q := g.lengths.sequence(draw.Of(t), label[[]V](spanCollection), isNew == nil && isSingle(g.element))
-	var values []V
+	values := make([]V, 0, q.Capacity())
 	for q.More() {
-		if v := g.element.draw(t); q.KeepIf(isNew == nil || isNew(v)) {
-			values = appendElement(values, v, g.lengths)
+		if v := g.element.draw(t); isNew == nil || q.KeepIf(isNew(v)) {
+			values = append(values, v)
 		}
 	}
-	return finishSlice(values, q.End())
-}
-
-// leaves is a SliceGen that runs no user code.
-type leaves[V any] struct {
-	element leaf[V]
-	lengths lengths
-	single  bool
-}
-
-func (g SliceGen[V]) ofLeaves() (leaves[V], bool) {
-	element, ok := g.element.(leaf[V])
-	return leaves[V]{element, g.lengths, isSingle(g.element)}, ok && g.distinct == nil
-}
-
-func (g leaves[V]) ready(s *draw.Stream) {
-	g.lengths.ready(s)
-	g.element.ready(s)
-}
-
-func (g leaves[V]) pick(l *draw.Locked) (values []V) {
-	q := l.Sequence(label[[]V](spanCollection), g.lengths.lo, g.lengths.hi, g.single)
-	for l.More(&q) {
-		values = appendElement(values, g.element.pick(l), g.lengths)
-	}
-	return finishSlice(values, l.End(&q))
-}
-
-func appendElement[V any](values []V, v V, l lengths) []V {
-	if values == nil {
-		values = make([]V, 0, max(l.lo, min(l.hi, 8)))
-	}
-	return append(values, v)
-}
-
-func finishSlice[V any](values []V, isNil bool) []V {
-	if values == nil && !isNil {
-		return []V{}
+	if q.End() {
+		return nil
 	}
 	// With spare capacity, two appends to the result would overwrite each other.
 	return slices.Clip(values)
@@ -158,7 +114,7 @@ func (g MapGen[K, V]) Draw(t *hegel.T) map[K]V { return drawn(t, g) }
 
 func (g MapGen[K, V]) draw(t *hegel.T) map[K]V {
 	q := g.lengths.sequence(draw.Of(t), label[map[K]V](spanCollection), false)
-	entries := make(map[K]V, g.lengths.lo)
+	entries := make(map[K]V, q.Capacity())
 	for q.More() {
 		key := g.key.draw(t)
 		if _, taken := entries[key]; q.KeepIf(!taken) {
@@ -176,7 +132,7 @@ func PointerTo[V any](g Generator[V]) Generator[*V] {
 	g = nonNil("PointerTo", g)
 	return function[*V](func(t *hegel.T) *V {
 		return within(t, spanChoice, func(s *draw.Stream) *V {
-			if !s.More(nonNilShare, false, false) {
+			if !s.More(nonNilShare, draw.Undecided) {
 				return nil
 			}
 			return new(g.draw(t))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -29,19 +30,21 @@ func (g custom[V]) draw(t *hegel.T) V {
 // Named gives g's draws a name in reports. Without it they take the name of the variable
 // that they are assigned to, which needs the test's source.
 func Named[V any](name string, g Generator[V]) Generator[V] {
-	return &named[V]{nonNil("Named", g), draw.Look[V]{Name: name}}
+	return &named[V]{nonNil("Named", g), name}
 }
 
 type named[V any] struct {
 	Generator[V]
-	look draw.Look[V]
+	name string
 }
 
 func (g *named[V]) Draw(t *hegel.T) V {
-	return draw.Value(draw.Of(t), &g.look, func() V { return g.draw(t) })
+	draw.Of(t).NameNext(g.name)
+	return g.Generator.Draw(t)
 }
 
-func (g *named[V]) isSingle() bool { return isSingle(g.Generator) }
+func (g *named[V]) isSingle() bool            { return isSingle(g.Generator) }
+func (g *named[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.Generator) }
 
 // Map generates f(v) for each value v of g. It shrinks as g does.
 func Map[From, To any](g Generator[From], f func(From) To) Generator[To] {
@@ -56,9 +59,10 @@ type mapped[From, To any] struct {
 	f    func(From) To
 }
 
-func (g *mapped[From, To]) Draw(t *hegel.T) To { return drawn(t, g) }
-func (g *mapped[From, To]) draw(t *hegel.T) To { return g.f(argument(t, g.from)) }
-func (g *mapped[From, To]) isSingle() bool     { return isSingle(g.from) }
+func (g *mapped[From, To]) Draw(t *hegel.T) To        { return drawn(t, g) }
+func (g *mapped[From, To]) draw(t *hegel.T) To        { return g.f(argument(t, g.from)) }
+func (g *mapped[From, To]) isSingle() bool            { return isSingle(g.from) }
+func (g *mapped[From, To]) Empty(s *draw.Stream) bool { return isEmpty(s, g.from) }
 
 // argument draws a value for a function of the user's, so that a report can show it if
 // that function panics.
@@ -79,49 +83,81 @@ func FlatMap[From, To any](g Generator[From], f func(From) Generator[To]) Genera
 	})
 }
 
-// The engine's convention is 3, with which a slice of filtered elements is mostly rejected.
+// filterAttempts is high enough that a slice of filtered elements is seldom rejected.
 const filterAttempts = 20
 
 // Filter generates the values of g that keep accepts. After 20 misses in a row it rejects
 // the case, so it suits conditions that often hold. Otherwise build the value with [Map].
+// Over [SampledFrom], it rejects the case only if it accepts none of the values.
 func Filter[V any](g Generator[V], keep func(V) bool) Generator[V] {
 	if g == nil || keep == nil {
 		return invalid[V]("Filter was given a nil generator or function")
 	}
-	return function[V](func(t *hegel.T) (v V) {
-		s := draw.Of(t)
-		for range filterAttempts {
-			attempt := s.Begin(label[V](spanFilter))
-			if v = argument(t, g); keep(v) {
-				s.Close(false)
-				return v
-			}
-			s.Abandon(attempt)
+	return &filtered[V]{g, keep}
+}
+
+type filtered[V any] struct {
+	from Generator[V]
+	keep func(V) bool
+}
+
+func (g *filtered[V]) Draw(t *hegel.T) V         { return drawn(t, g) }
+func (g *filtered[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.from) }
+
+func (g *filtered[V]) draw(t *hegel.T) (v V) {
+	s := draw.Of(t)
+	for range filterAttempts {
+		attempt := s.Open(label[V](spanFilter))
+		v = argument(t, g.from)
+		if g.keep(v) {
+			s.Close()
+			return v
 		}
-		s.Reject("a Filter that missed 20 times")
-		return v
-	})
+		s.Abandon(attempt)
+	}
+	if values, ok := g.from.(sampled[V]); ok && s.Layout() != choice.Layout1 {
+		if kept := slices.DeleteFunc(slices.Clone(values), func(v V) bool { return !g.keep(v) }); len(kept) > 0 {
+			return kept.draw(t)
+		}
+	}
+	s.Reject("a Filter that missed 20 times")
+	return v
 }
 
 // OneOf draws from any one of generators. It shrinks toward the first, except that a
-// value of few parts, such as a number, counts as simpler than one of many.
+// value of few parts, such as a number, counts as simpler than one of many. It passes
+// over a pool that is empty.
 func OneOf[V any](generators ...Generator[V]) Generator[V] {
 	if len(generators) == 0 || slices.Contains(generators, nil) {
 		return invalid[V]("OneOf needs at least one generator, and none may be nil")
 	}
-	own := slices.Clone(generators)
-	return function[V](func(t *hegel.T) V {
-		return within(t, spanChoice, func(s *draw.Stream) V { return alternative(t, own[s.Branch(len(own))]) })
-	})
+	return oneOf[V](slices.Clone(generators))
 }
 
-// alternative draws from the generator that was chosen. The shrinker puts fewer choices
-// before earlier ones, so a constant that recorded none would always beat the first.
-func alternative[V any](t *hegel.T, g Generator[V]) V {
-	if _, ok := g.(constant[V]); ok {
-		draw.Of(t).Forced(0.5, false)
+type oneOf[V any] []Generator[V]
+
+func (g oneOf[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+
+func (g oneOf[V]) draw(t *hegel.T) V {
+	return within(t, spanChoice, func(s *draw.Stream) V { return g.alternative(t, s.Index(choice.Branch, len(g))) })
+}
+
+func (g oneOf[V]) Empty(s *draw.Stream) bool {
+	return !slices.ContainsFunc(g, func(g Generator[V]) bool { return !isEmpty(s, g) })
+}
+
+// alternative draws from the generator that was chosen or, if that is empty, from the next one that is not.
+func (g oneOf[V]) alternative(t *hegel.T, chosen int) V {
+	s := draw.Of(t)
+	for skipped := 1; skipped < len(g) && isEmpty(s, g[chosen]) && s.Layout() != choice.Layout1; skipped++ {
+		chosen = (chosen + 1) % len(g)
 	}
-	return g.draw(t)
+	// The shrinker puts fewer choices before earlier ones, so a constant that recorded none
+	// would always beat the first alternative.
+	if _, ok := g[chosen].(constant[V]); ok {
+		s.Forced(false)
+	}
+	return g[chosen].draw(t)
 }
 
 // A Choice is a generator and its weight, for [Weighted].
@@ -136,27 +172,31 @@ func Weight[V any](weight float64, g Generator[V]) Choice[V] { return Choice[V]{
 // Weighted is [OneOf] with each generator chosen in proportion to its weight. One whose
 // weight is 0 is never chosen.
 func Weighted[V any](choices ...Choice[V]) Generator[V] {
-	type option struct {
-		Choice[V]
-		later float64 // the weight of the choices after this one
-	}
-	options, total := make([]option, len(choices)), 0.0
+	var generators oneOf[V]
+	var passOver []float64 // for each generator, how likely one of the later ones is to be chosen instead
+	total := 0.0
 	for i, c := range slices.Backward(choices) {
 		if !(c.weight >= 0) || c.generator == nil {
 			return invalid[V]("choice %d of Weighted has the weight %v: each needs a generator, and a weight of 0 or more", i+1, c.weight)
 		}
-		options[i], total = option{c, total}, total+c.weight
+		if c.weight > 0 {
+			generators, passOver = append(generators, c.generator), append(passOver, total/(total+c.weight))
+			total += c.weight
+		}
 	}
+	slices.Reverse(generators)
+	slices.Reverse(passOver)
 	if total == 0 || math.IsInf(total, 0) {
 		return invalid[V]("the weights of Weighted add up to %v: the sum must be positive and finite", total)
 	}
 	return function[V](func(t *hegel.T) V {
 		return within(t, spanChoice, func(s *draw.Stream) V {
-			// The engine's integers are not uniform, but its booleans keep to their probability.
-			chosen := slices.IndexFunc(options, func(o option) bool {
-				return o.later == 0 || o.weight > 0 && !s.Bool(o.later/(o.later+o.weight))
-			})
-			return alternative(t, options[chosen].generator)
+			// Not every source's integers are uniform, but all booleans keep to their probability.
+			chosen := 0
+			for chosen < len(generators)-1 && s.Bool(passOver[chosen]) {
+				chosen++
+			}
+			return generators.alternative(t, chosen)
 		})
 	})
 }

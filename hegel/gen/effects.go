@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/gosrc"
 	"github.com/purehegel/purehegel/internal/journal"
@@ -26,7 +28,7 @@ func Rand() Generator[*rand.Rand] { return random[*rand.Rand]{rand.New, "rand.Ne
 
 type random[V any] struct {
 	wrap          func(rand.Source) V
-	call, imports string // how to spell wrap
+	call, imports string // the name of wrap in source, and its package
 }
 
 func (g random[V]) draw(t *hegel.T) V { return g.wrap(newSource(t)) }
@@ -35,9 +37,10 @@ func (g random[V]) Draw(t *hegel.T) V {
 	var source *source
 	look := draw.Look[V]{Show: func(V) *journal.Shown {
 		if source == nil {
-			return nil // an example's own
+			return nil // The value came from an example.
 		}
-		return &journal.Shown{Later: source.playback, Call: g.call, Import: g.imports}
+		wrap := func(playback any) any { return g.wrap(playback.(rand.Source)) }
+		return &journal.Shown{Later: source.playback, Call: g.call, Import: g.imports, Wrap: wrap}
 	}}
 	return draw.Value(draw.Of(t), &look, func() V {
 		source = newSource(t)
@@ -61,13 +64,16 @@ func newSource(t *hegel.T) *source {
 }
 
 func (r *source) Uint64() uint64 {
-	n := r.s.Bits()
+	// Bytes are uniform from every source, and integers are not.
+	drawn := r.s.Choose(choice.Request{Kind: choice.Bytes, Role: choice.Tuning, Min: 8, Max: 8})
+	n := binary.BigEndian.Uint64([]byte(drawn.Data))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	// Package rand draws again for ever on 0, but takes this number for 0. The user's own
-	// code may also draw until it is lucky, which in the simplest case it would never be.
+	// Given 0, package rand would draw again for ever, but it turns simplest into 0. The user's own
+	// code may also draw until it gets some number, so a long run of zeros is broken off.
 	const simplest, patience = 1 << 32, 1000
-	switch r.zeros++; {
+	r.zeros++
+	switch {
 	case n != 0:
 		r.zeros = 0
 	case r.zeros <= patience:
@@ -135,7 +141,8 @@ func (r *ShortReader) Read(p []byte) (int, error) {
 	}
 	done := len(r.Data) == 0
 	n := copy(p, r.Data)
-	switch r.Data = r.Data[n:]; {
+	r.Data = r.Data[n:]
+	switch {
 	case !done && (len(r.Data) > 0 || !r.Eager):
 		return n, nil
 	case r.Fails:

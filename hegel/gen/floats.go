@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/purehegel/purehegel/hegel"
-	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -76,23 +76,20 @@ func (g FloatGen[V]) NoSubnormal() FloatGen[V] {
 	return g.checked()
 }
 
-func (g FloatGen[V]) spec() ffi.FloatSpec {
-	spec := ffi.FloatSpec{
-		Width: 64, Min: g.lo, Max: g.hi, NaN: !g.noNaN, Smallest: math.SmallestNonzeroFloat64,
-		Infinity: !g.noInf && (math.IsInf(g.lo, 0) || math.IsInf(g.hi, 0)),
-	}
-	smallestNormal := 0x1p-1022
+func (g FloatGen[V]) allowed() choice.FloatRange {
+	width := uint8(64)
 	if is32[V]() {
-		spec.Width, smallestNormal = 32, 0x1p-126
+		width = 32
 	}
-	if g.noSubnormal {
-		spec.Smallest = smallestNormal
+	return choice.FloatRange{
+		Min: g.lo, Max: g.hi, Width: width, NaN: !g.noNaN, NoSubnormal: g.noSubnormal,
+		Infinite: !g.noInf && (math.IsInf(g.lo, 0) || math.IsInf(g.hi, 0)),
 	}
-	return spec
 }
 
 func (g FloatGen[V]) checked() FloatGen[V] {
-	if g.bad = nil; !math.IsNaN(draw.AnyFloat(g.spec())) {
+	g.bad = nil
+	if allowed := g.allowed(); !math.IsNaN(allowed.NearZero()) {
 		return g
 	}
 	g.bad = draw.Misusef("no float from %v to %v is allowed: the minimum must not be above the maximum, "+
@@ -101,12 +98,15 @@ func (g FloatGen[V]) checked() FloatGen[V] {
 }
 
 // Draw returns a value for the case t.
-func (g FloatGen[V]) Draw(t *hegel.T) V { return drawnLeaf(t, g) }
+func (g FloatGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
 
-func (g FloatGen[V]) draw(t *hegel.T) V     { return picked(t, g) }
-func (g FloatGen[V]) ready(s *draw.Stream)  { s.Misuse(g.bad) }
-func (g FloatGen[V]) pick(l *draw.Locked) V { return V(l.Float(g.spec())) }
-func (FloatGen[V]) isSingle() bool          { return true }
+func (g FloatGen[V]) draw(t *hegel.T) V {
+	s := draw.Of(t)
+	s.Misuse(g.bad)
+	return V(s.Choose(choice.Request{Kind: choice.Float, Floats: g.allowed()}).Float())
+}
+
+func (FloatGen[V]) isSingle() bool { return true }
 
 // Complex generates complex numbers, each part of which is any [Float]. The simplest is 0.
 func Complex[V ~complex64 | ~complex128]() Generator[V] {

@@ -3,6 +3,9 @@ package gen
 import (
 	"reflect"
 	"slices"
+
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/draw"
 )
 
 // scalarFiller returns nil unless typ is a boolean, number or string.
@@ -39,7 +42,7 @@ func inSpan(kind uint64, typ reflect.Type, fill filler) filler {
 	return func(f *filling, dst reflect.Value) {
 		f.s.Open(label)
 		fill(f, dst)
-		f.s.Close(false)
+		f.s.Close()
 	}
 }
 
@@ -99,7 +102,8 @@ func sliceFiller(typ reflect.Type, element filler, recurs bool) filler {
 			dst.SetLen(n + 1)
 			element(f, dst.Index(n))
 		}
-		if dst.SetCap(dst.Len()); !q.End() && dst.IsNil() {
+		dst.SetCap(dst.Len())
+		if !q.End() && dst.IsNil() {
 			dst.Set(reflect.MakeSlice(typ, 0, 0))
 		}
 	}
@@ -112,8 +116,9 @@ func mapFiller(typ reflect.Type, key, value filler, recurs bool) filler {
 		q, entries := f.lengths(recurs).sequence(f.s, label, false), reflect.MakeMap(typ)
 		for q.More() {
 			k := reflect.New(typ.Key()).Elem()
+			key(f, k)
 			// An interface may have come to hold something that cannot be a key.
-			if key(f, k); q.KeepIf(k.Comparable() && !entries.MapIndex(k).IsValid()) {
+			if q.KeepIf(k.Comparable() && !entries.MapIndex(k).IsValid()) {
 				v := reflect.New(typ.Elem()).Elem()
 				value(f, v)
 				entries.SetMapIndex(k, v)
@@ -139,7 +144,11 @@ func pointerFiller(typ reflect.Type, element filler, recurs bool) filler {
 		share = 0.6
 	}
 	return inSpan(spanChoice, typ, func(f *filling, dst reflect.Value) {
-		if f.s.More(share, false, recurs && f.full()) {
+		decision := draw.Undecided
+		if recurs && f.full() {
+			decision = draw.ForcedNo
+		}
+		if f.s.More(share, decision) {
 			fill(f, dst)
 		}
 	})
@@ -166,6 +175,6 @@ func interfaceFiller(typ reflect.Type, ending, recurring []filler) filler {
 		} else if f.depth > 4*maxForDepth {
 			f.s.Misusef("every implementation of %v holds another %[1]v: add one that does not, or nil", typ)
 		}
-		choices[f.s.Branch(len(choices))](f, dst)
+		choices[f.s.Index(choice.Branch, len(choices))](f, dst)
 	})
 }

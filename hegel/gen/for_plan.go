@@ -88,7 +88,8 @@ func (p *planner) plan(typ reflect.Type, where string, fields paths) filler {
 		defer func(done map[reflect.Type]*filler) { p.done = done }(p.done)
 		p.done = map[reflect.Type]*filler{}
 	}
-	if *fill = p.planWhole(typ); *fill == nil {
+	*fill = p.planWhole(typ)
+	if *fill == nil {
 		*fill = p.planKind(typ, where, fields)
 	}
 	if len(fields) == 0 {

@@ -24,27 +24,6 @@ func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
 	return draw.Value(draw.Of(t), nil, func() V { return g.draw(t) })
 }
 
-// A leaf is a generator that makes only primitive draws. Those need no more than one
-// taking of the stream's lock, even for a whole slice of them.
-type leaf[V any] interface {
-	// ready unwinds if the generator was given a bad argument.
-	ready(*draw.Stream)
-	pick(*draw.Locked) V
-}
-
-// drawnLeaf is a leaf's Draw, and picked is its draw.
-func drawnLeaf[V any, G leaf[V]](t *hegel.T, g G) V {
-	s := draw.Of(t)
-	g.ready(s)
-	return draw.Leaf(s, func(l *draw.Locked) V { return g.pick(l) })
-}
-
-func picked[V any, G leaf[V]](t *hegel.T, g G) V {
-	s := draw.Of(t)
-	g.ready(s)
-	return draw.With(s, func(l *draw.Locked) V { return g.pick(l) })
-}
-
 // A function is a generator that has no methods of its own.
 type function[V any] func(*hegel.T) V
 
@@ -84,6 +63,14 @@ func isSingle(g any) bool {
 	return ok && s.isSingle()
 }
 
+// A mayBeEmpty is a generator that sometimes has no value to give, such as a pick from a pool.
+type mayBeEmpty interface{ Empty(*draw.Stream) bool }
+
+func isEmpty(s *draw.Stream, g any) bool {
+	e, ok := g.(mayBeEmpty)
+	return ok && e.Empty(s)
+}
+
 // The kinds of span.
 const (
 	spanCollection = iota + 1
@@ -96,7 +83,8 @@ const (
 )
 
 // label names the spans that the shrinker may swap for one another: those of one kind
-// that make one type. Two types that share a label cost it only a wasted try.
+// that make one type. Two types that share a label cost it only a wasted try. Every label is
+// even, so that a collection can label its elements with the next number.
 func label[V any](kind uint64) uint64 { return labelOf(kind, reflect.TypeFor[V]()) }
 
 func labelOf(kind uint64, typ reflect.Type) uint64 {
@@ -109,6 +97,6 @@ func within[V any](t *hegel.T, kind uint64, build func(*draw.Stream) V) V {
 	s := draw.Of(t)
 	s.Open(label[V](kind))
 	v := build(s)
-	s.Close(false)
+	s.Close()
 	return v
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -14,7 +15,7 @@ func Just[V any](v V) Generator[V] { return constant[V]{v} }
 type constant[V any] struct{ value V }
 
 func (g constant[V]) Draw(t *hegel.T) V { return drawn(t, g) }
-func (g constant[V]) draw(t *hegel.T) V { return draw.Existing(draw.Of(t), g.value) }
+func (g constant[V]) draw(*hegel.T) V   { return g.value }
 
 type sampled[V any] []V
 
@@ -30,24 +31,18 @@ func SampledFrom[V any](values []V) Generator[V] {
 func (g sampled[V]) Draw(t *hegel.T) V { return drawn(t, g) }
 func (sampled[V]) isSingle() bool      { return true }
 
-func (g sampled[V]) draw(t *hegel.T) V {
-	s := draw.Of(t)
-	return draw.Existing(s, g[s.Int(0, int64(len(g)-1))])
-}
+func (g sampled[V]) draw(t *hegel.T) V { return g[draw.Of(t).Index(choice.Value, len(g))] }
 
 // Permutation generates copies of values in any order. The simplest is the given order.
 func Permutation[V any](values []V) Generator[[]V] {
 	return function[[]V](func(t *hegel.T) []V {
 		return within(t, spanParts, func(s *draw.Stream) []V {
 			order := slices.Clone(values)
-			for i := range order {
-				if last := len(order) - 1; i < last {
-					j := i + int(s.Int(0, int64(last-i)))
-					order[i], order[j] = order[j], order[i]
-				}
-				draw.Existing(s, order[i])
+			for i := range len(order) - 1 {
+				j := i + s.Index(choice.Value, len(order)-i)
+				order[i], order[j] = order[j], order[i]
 			}
-			return order
+			return slices.Clip(order)
 		})
 	})
 }
@@ -64,7 +59,8 @@ func Subset[V any](values []V) SubsetGen[V] { return SubsetGen[V]{values, anyLen
 
 // MinLen sets the least number of values.
 func (g SubsetGen[V]) MinLen(n int) SubsetGen[V] {
-	if g.lengths = g.lengths.min(n); n > len(g.values) {
+	g.lengths = g.lengths.min(n)
+	if n > len(g.values) {
 		g.lengths.bad = draw.Misusef("MinLen(%d) is more than the %d values that Subset has to choose from", n, len(g.values))
 	}
 	return g
@@ -88,19 +84,23 @@ func (g SubsetGen[V]) draw(t *hegel.T) []V {
 		lo, hi := g.lengths.lo, min(g.lengths.hi, n)
 		// Independent choices alone would nearly always take about half.
 		shares := [...]float64{0.5, 0.05, 0.25, 0.75, 0.95, 1}
-		p := (float64(lo) + float64(shares[s.Branch(len(shares))]*float64(hi-lo))) / float64(max(n, 1))
+		p := (float64(lo) + float64(shares[s.Index(choice.Tuning, len(shares))]*float64(hi-lo))) / float64(max(n, 1))
 		for i, v := range g.values {
 			take := lo-len(subset) == n-i
 			if take || len(subset) == hi {
-				s.Forced(min(max(p, 0.01), 0.99), take)
+				s.Forced(take)
 			} else {
 				take = s.Bool(p)
 			}
 			if take {
-				subset = append(subset, draw.Existing(s, v))
+				subset = append(subset, v)
 			}
 		}
-		if isNil := draw.With(s, func(l *draw.Locked) bool { return l.Nil(lo == 0, len(subset)) }); !isNil && subset == nil {
+		switch {
+		case lo > 0:
+		case subset != nil:
+			s.Forced(false) // Without this, an empty subset would take more choices and count as less simple.
+		case s.Bool(0.5):
 			return []V{}
 		}
 		return slices.Clip(subset)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -53,16 +54,12 @@ func (g IntGen[V]) Min(lo V) IntGen[V] { return Range(lo, g.hi) }
 func (g IntGen[V]) Max(hi V) IntGen[V] { return Range(g.lo, hi) }
 
 // Draw returns a value for the case t.
-func (g IntGen[V]) Draw(t *hegel.T) V { return drawnLeaf(t, g) }
+func (g IntGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
 
-func (g IntGen[V]) draw(t *hegel.T) V    { return picked(t, g) }
-func (g IntGen[V]) ready(s *draw.Stream) { s.Misuse(g.bad) }
-
-func (g IntGen[V]) pick(l *draw.Locked) V {
-	if signed[V]() {
-		return V(l.Int(int64(g.lo), int64(g.hi)))
-	}
-	return V(l.Uint(uint64(g.lo), uint64(g.hi)))
+func (g IntGen[V]) draw(t *hegel.T) V {
+	s := draw.Of(t)
+	s.Misuse(g.bad)
+	return V(s.Integer(uint64(g.lo), uint64(g.hi), signed[V]()))
 }
 
 func (IntGen[V]) isSingle() bool { return true }
@@ -75,11 +72,9 @@ type boolGen struct{}
 // Bool generates true and false. The simplest is false.
 func Bool() Generator[bool] { return boolGen{} }
 
-func (g boolGen) Draw(t *hegel.T) bool   { return drawnLeaf(t, g) }
-func (g boolGen) draw(t *hegel.T) bool   { return picked(t, g) }
-func (boolGen) ready(*draw.Stream)       {}
-func (boolGen) pick(l *draw.Locked) bool { return l.Bool(0.5) }
-func (boolGen) isSingle() bool           { return true }
+func (g boolGen) Draw(t *hegel.T) bool { return drawn(t, g) }
+func (boolGen) draw(t *hegel.T) bool   { return draw.Of(t).Bool(0.5) }
+func (boolGen) isSingle() bool         { return true }
 
 // A BigIntGen generates integers of any size.
 type BigIntGen struct {
@@ -88,8 +83,7 @@ type BigIntGen struct {
 }
 
 // BigInt generates integers of up to 256 bits, or that far beyond a lone bound. Values on
-// both sides of the 64-bit limits turn up. The simplest is nearest 0. A failure that needs
-// more than about 64 bits may not shrink to the very least.
+// both sides of the 64-bit limits turn up. The simplest is nearest 0.
 func BigInt() BigIntGen { return BigIntGen{} }
 
 // Min sets the least value.
@@ -103,7 +97,8 @@ func (g *BigIntGen) with(bound **big.Int, n *big.Int) BigIntGen {
 		g.nilBound = draw.Misusef("a bound of BigInt is nil: leave the call out for no bound")
 		return *g
 	}
-	if *bound, g.bad = new(big.Int).Set(n), nil; g.lo != nil && g.hi != nil && g.lo.Cmp(g.hi) > 0 {
+	*bound, g.bad = new(big.Int).Set(n), nil
+	if g.lo != nil && g.hi != nil && g.lo.Cmp(g.hi) > 0 {
 		g.bad = emptyRange(g.lo, g.hi)
 	}
 	return *g
@@ -117,16 +112,18 @@ func (g BigIntGen) draw(t *hegel.T) *big.Int {
 	s.Misuse(cmp.Or(g.nilBound, g.bad))
 	lo, hi := g.lo, g.hi
 	if lo == nil {
-		if lo = new(big.Int).Lsh(big.NewInt(-1), 256); hi != nil && hi.Sign() < 0 {
+		lo = new(big.Int).Lsh(big.NewInt(-1), 256)
+		if hi != nil && hi.Sign() < 0 {
 			lo.Add(lo, hi)
 		}
 	}
 	if hi == nil {
-		if hi = new(big.Int).Lsh(big.NewInt(1), 256); lo.Sign() > 0 {
+		hi = new(big.Int).Lsh(big.NewInt(1), 256)
+		if lo.Sign() > 0 {
 			hi.Add(hi, lo)
 		}
 	}
-	return s.Big(lo, hi)
+	return s.Choose(choice.Request{Kind: choice.Big, Bigs: &choice.BigRange{Min: lo, Max: hi}}).Big()
 }
 
 func (BigIntGen) isSingle() bool { return true }

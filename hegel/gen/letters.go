@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,22 +51,18 @@ func (c change) apply() (*letterSets, error) {
 	default:
 		to.allowed = to.allowed.With(named)
 	}
-	if to.result = to.allowed; to.result == nil {
-		to.result = alphabet.All
-	}
-	to.result = to.result.Without(to.denied)
+	to.result = cmp.Or(to.allowed, alphabet.All).Without(to.denied)
 	return &to, nil
 }
 
 func (l letters) change(c change) letters {
-	switch c.from = l.sets; {
-	case l.bad != nil && (l.sets == nil || l.sets.result.Len() > 0):
-		return l // a bad argument, which nothing later can mend
-	case c.from == nil:
-		c.from = everyLetter
+	if l.bad != nil && (l.sets == nil || l.sets.result.Len() > 0) {
+		return l // An argument was bad, which no later change can mend.
 	}
-	l.sets, _ = changes.Get(c, change.apply) // apply has no errors
-	if l.bad = nil; l.sets.result.Len() == 0 {
+	c.from = cmp.Or(l.sets, everyLetter)
+	l.sets, _ = changes.Get(c, change.apply) // apply has no errors.
+	l.bad = nil
+	if l.sets.result.Len() == 0 {
 		l.bad = draw.Misusef("the alphabet is empty: allow a character that is not excluded")
 	}
 	return l

@@ -3,9 +3,11 @@ package gen
 import (
 	"fmt"
 	"net/netip"
+	"sync"
 
 	"github.com/purehegel/purehegel/hegel"
-	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/backend"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -48,10 +50,50 @@ func (g NetGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
 func (g NetGen[V]) draw(t *hegel.T) V {
 	return within(t, spanParts, func(s *draw.Stream) V {
 		if g.version == 6 || g.version == 0 && s.Bool(0.5) {
-			return g.finish(s, netip.AddrFrom16(draw.Unguided(s, (*ffi.Context).GenerateIPv6)))
+			return g.finish(s, address(s, backend.IPv6, specialV6()))
 		}
-		return g.finish(s, netip.AddrFrom4(draw.Unguided(s, (*ffi.Context).GenerateIPv4)))
+		return g.finish(s, address(s, backend.IPv4, specialV4()))
 	})
+}
+
+// These are the blocks of addresses that have special uses. Their order is part of the format of
+// saved failures.
+var (
+	specialV4 = prefixes("127.0.0.1/32", "127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16",
+		"100.64.0.0/10", "192.0.2.0/24", "224.0.0.0/4", "255.255.255.255/32", "0.0.0.0/32")
+	specialV6 = prefixes("::1/128", "::ffff:0:0/96", "::ffff:127.0.0.1/128", "64:ff9b::/96", "2001:db8::/32", "2002::/16",
+		"fc00::/7", "fe80::/10", "fe80::/112", "ff00::/8", "::/128")
+)
+
+func prefixes(blocks ...string) func() []netip.Prefix {
+	return sync.OnceValue(func() (parsed []netip.Prefix) {
+		for _, block := range blocks {
+			parsed = append(parsed, netip.MustParsePrefix(block))
+		}
+		return parsed
+	})
+}
+
+// address draws an address that is in one of the special blocks about half of the time.
+func address(s *draw.Stream, kind backend.BuiltinKind, special []netip.Prefix) netip.Addr {
+	var data []byte
+	if s.Layout() == choice.Layout1 {
+		for _, b := range s.Member(backend.Builtin{Kind: kind}) {
+			data = append(data, byte(b))
+		}
+	} else {
+		size := special[0].Addr().BitLen() / 8
+		block := s.Index(choice.Branch, 2*len(special)) - len(special)
+		data = []byte(s.Bytes(size, size))
+		if block >= 0 {
+			for i, b := range special[block].Addr().AsSlice() {
+				free := byte(0xFF >> min(max(special[block].Bits()-8*i, 0), 8))
+				data[i] = b | data[i]&free
+			}
+		}
+	}
+	addr, _ := netip.AddrFromSlice(data) // It has 4 or 16 bytes.
+	return addr
 }
 
 // A UUIDGen generates UUIDs.
@@ -78,8 +120,7 @@ func (g UUIDGen) Draw(t *hegel.T) string { return drawn(t, g) }
 func (g UUIDGen) draw(t *hegel.T) string {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
-	// The engine's own UUIDs are two small integers, so nearly all zeros.
-	u := draw.With(s, func(l *draw.Locked) []byte { return l.Bytes(16, 16) })
+	u := []byte(s.Bytes(16, 16))
 	if g.version != 0 {
 		u[6], u[8] = u[6]&0x0F|g.version<<4, u[8]&0x3F|0x80
 	}

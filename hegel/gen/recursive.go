@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -32,7 +33,8 @@ func Deferred[V any](define func() Generator[V]) DeferredGen[V] {
 
 // MaxDepth sets how many deferred generators may be drawing at once. The default is 50.
 func (g DeferredGen[V]) MaxDepth(n int) DeferredGen[V] {
-	if g.depth = n; n < 1 || n > maxDepth {
+	g.depth = n
+	if n < 1 || n > maxDepth {
 		g.bad = draw.Misusef("MaxDepth(%d) must be from 1 to %d", n, maxDepth)
 	}
 	return g
@@ -43,7 +45,8 @@ func (g DeferredGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
 
 func (g DeferredGen[V]) draw(t *hegel.T) V {
 	return within(t, spanNode, func(s *draw.Stream) V {
-		if s.Misuse(g.bad); s.Descend(1) > g.depth {
+		s.Misuse(g.bad)
+		if s.Descend(1) > g.depth {
 			s.Reject("a generator that went deeper than its MaxDepth")
 		}
 		v := returned("Deferred", g.generator()).draw(t)
@@ -73,7 +76,8 @@ func Recursive[V any](leaf Generator[V], extend func(child Generator[V]) Generat
 
 // MaxDepth sets how many branches may stand above a leaf. The default is 32.
 func (g RecursiveGen[V]) MaxDepth(n int) RecursiveGen[V] {
-	if g.depth = n; n < 0 || n > maxDepth {
+	g.depth = n
+	if n < 0 || n > maxDepth {
 		g.bad = draw.Misusef("MaxDepth(%d) must be from 0 to %d", n, maxDepth)
 	}
 	return g
@@ -81,7 +85,8 @@ func (g RecursiveGen[V]) MaxDepth(n int) RecursiveGen[V] {
 
 // MaxLeaves sets the greatest number of leaves. The default is 100.
 func (g RecursiveGen[V]) MaxLeaves(n int) RecursiveGen[V] {
-	if g.leaves = n; n < 1 {
+	g.leaves = n
+	if n < 1 {
 		g.bad = draw.Misusef("MaxLeaves(%d) must be at least 1", n)
 	}
 	return g
@@ -97,10 +102,11 @@ func (g RecursiveGen[V]) draw(t *hegel.T) (v V) {
 	n.branch = returned("Recursive", g.extend(n))
 	// A branch decides its own number of children, so a tree can still outgrow its limit.
 	// Each new try is shallower.
-	for n.spine, n.breadth = s.Stretch(0, g.depth), s.Stretch(0, g.leaves/2); n.maxDepth > 0; n.maxDepth /= 4 {
-		try := s.Begin(label[V](spanFilter))
+	for ; n.maxDepth > 0; n.maxDepth /= 4 {
+		n.plan.begin(s, n.maxLeaves, n.maxDepth)
+		try := s.Open(label[V](spanFilter))
 		if s.Attempt(func() { v = n.draw(t) }) {
-			s.Close(false)
+			s.Close()
 			return v
 		}
 		s.Abandon(try)
@@ -114,39 +120,46 @@ type node[V any] struct {
 	leaf, branch            Generator[V]
 	maxDepth, maxLeaves     int
 	depth, leaves, branches int
-	// A tree that is meant to be large branches for certain until it is this deep,
-	// or has this many branches.
-	spine, breadth int
+	plan                    treePlan
 }
 
 func (n *node[V]) Draw(t *hegel.T) V { return drawn(t, n) }
 
 func (n *node[V]) draw(t *hegel.T) V {
 	return within(t, spanNode, func(s *draw.Stream) V {
-		if !n.isBranch(s) {
-			if n.leaves++; n.leaves > n.maxLeaves {
+		quota := n.plan.nextQuota(n.leaves)
+		if !n.isBranch(s, quota) {
+			n.leaves++
+			if n.leaves > n.maxLeaves {
 				s.Reject("a tree with more than its MaxLeaves")
 			}
 			return n.leaf.draw(t)
 		}
+		parent := n.plan.enter(n.leaves + quota)
 		n.depth++
 		n.branches++
 		v := n.branch.draw(t)
 		n.depth--
+		n.plan.leave(parent)
 		return v
 	})
 }
 
-func (n *node[V]) isBranch(s *draw.Stream) bool {
+// isBranch decides the next node. quota is how many leaves a planner wants it to have.
+func (n *node[V]) isBranch(s *draw.Stream, quota int) bool {
 	p := max(0.3, 2/(2.5+float64(n.depth)))
+	// The branches above this node may have children yet to come, which need room too. That does
+	// not apply on the way to the first leaf, or MaxLeaves would limit the depth of a chain.
+	nearLimit := n.leaves > 0 && n.leaves+n.depth >= n.maxLeaves*3/4 || n.branches >= n.maxLeaves+n.maxDepth
+	atLimit := n.leaves > 0 && n.leaves+1 >= n.maxLeaves || n.branches >= 4*(n.maxLeaves+n.maxDepth)
 	switch {
-	// The branches above this node may have children yet to come, which need room too. The
-	// path to the first leaf is let off, or the leaves would limit the depth of a mere chain.
-	case n.depth >= n.maxDepth || n.leaves > 0 && n.leaves+n.depth >= n.maxLeaves*3/4 || n.branches >= n.maxLeaves+n.maxDepth:
-		return s.More(p, false, true)
-	case n.leaves == 0 && n.branches < n.spine, n.branches < n.breadth && 1<<min(n.depth, 30) < 2*n.breadth:
-		return s.More(p, true, true)
+	case n.depth >= n.maxDepth, atLimit, nearLimit && s.Layout() == choice.Layout1:
+		return s.More(p, draw.ForcedNo)
+	case n.plan.active:
+		return s.More(p, draw.Planned(quota > 1 || n.leaves == 0 && n.depth < n.plan.spine))
+	case nearLimit:
+		return s.More(0.01, draw.Undecided)
 	default:
-		return s.More(p, false, false)
+		return s.More(p, draw.Undecided)
 	}
 }

@@ -18,10 +18,11 @@ func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) 
 	// The context ends a search that HEGEL_DURATION would prolong.
 	ctx, enough := context.WithCancel(context.Background())
 	defer enough()
-	cases := max(n, 2) // in a run of one case, the engine skips the simplest
+	cases := max(n, 2) // A run of one case skips the simplest.
 	var values []V
 	err := hegel.Run(func(t *hegel.T) {
-		if values = append(values, g.Draw(t)); len(values) == n {
+		values = append(values, g.Draw(t))
+		if len(values) == n {
 			enough()
 		}
 	}, append(slices.Clip(options), hegel.Cases(cases), hegel.Workers(1), hegel.Context(ctx))...)

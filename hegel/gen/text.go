@@ -1,10 +1,12 @@
 package gen
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/gosrc"
 	"github.com/purehegel/purehegel/internal/journal"
@@ -71,33 +73,30 @@ func (g StringGen) InvalidUTF8() StringGen {
 }
 
 // Draw returns a value for the case t.
-func (g StringGen) Draw(t *hegel.T) string { return drawnLeaf(t, g) }
+func (g StringGen) Draw(t *hegel.T) string { return drawn(t, g) }
 
-func (g StringGen) draw(t *hegel.T) string { return picked(t, g) }
-func (g StringGen) isSingle() bool         { return !g.invalid }
+func (g StringGen) isSingle() bool { return !g.invalid }
 
-func (g StringGen) ready(s *draw.Stream) {
+func (g StringGen) draw(t *hegel.T) string {
+	s := draw.Of(t)
 	s.Misuse(g.lengths.bad)
 	s.Misuse(g.letters.bad)
-}
-
-func (g StringGen) pick(l *draw.Locked) string {
-	text := l.Text(g.letters.set(), g.lengths.lo, g.lengths.hi)
+	text := s.Text(g.letters.set(), g.lengths.lo, g.lengths.hi)
 	if g.invalid {
-		return spoil(l, text)
+		return spoil(s, text)
 	}
 	return text
 }
 
-// illFormed stay so between any two whole characters.
+// illFormed holds byte sequences that are invalid between any two whole characters.
 var illFormed = [...]string{"\x80", "\xff", "\xc2", "\xc0\x80", "\xe2\x82", "\xed\xa0\x80", "\xf0\x9f\x98", "\xf4\x90\x80\x80"}
 
 // spoil may replace some characters of text with as many bad bytes.
-func spoil(l *draw.Locked, text string) string {
+func spoil(s *draw.Stream, text string) string {
 	runes := []rune(text)
-	spoiled, bad := l.Bool(0.6), illFormed[l.Int(0, int64(len(illFormed)-1))]
+	spoiled, bad := s.Bool(0.6), illFormed[s.Index(choice.Branch, len(illFormed))]
 	bad = bad[:min(len(bad), len(runes))]
-	at := int(l.Int(0, int64(len(runes)-len(bad))))
+	at := s.Index(choice.Value, len(runes)-len(bad)+1)
 	if !spoiled {
 		return text
 	}
@@ -131,21 +130,18 @@ func (g RuneGen) ExceptIn(tables ...*unicode.RangeTable) RuneGen {
 
 // Draw returns a value for the case t.
 func (g RuneGen) Draw(t *hegel.T) rune {
-	if s := draw.Of(t); s.Case().Capture {
-		return draw.Value(s, &asCharacter, func() rune { return g.draw(t) })
-	}
-	return drawnLeaf(t, g)
+	return draw.Value(draw.Of(t), &asCharacter, func() rune { return g.draw(t) })
 }
 
 // asCharacter tells a report what the type cannot, since a rune is an int32.
-var asCharacter = draw.Look[rune]{Show: func(r rune) *journal.Shown { return &journal.Shown{Source: gosrc.OfRune(r)} }}
+var asCharacter = draw.Look[rune]{Show: func(r rune) *journal.Shown { return &journal.Shown{Source: gosrc.OfRune(r), Copy: r} }}
 
-func (g RuneGen) draw(t *hegel.T) rune { return picked(t, g) }
-func (g RuneGen) ready(s *draw.Stream) { s.Misuse(g.letters.bad) }
-func (RuneGen) isSingle() bool         { return true }
+func (RuneGen) isSingle() bool { return true }
 
-func (g RuneGen) pick(l *draw.Locked) rune {
-	r, _ := utf8.DecodeRuneInString(l.Text(g.letters.set(), 1, 1))
+func (g RuneGen) draw(t *hegel.T) rune {
+	s := draw.Of(t)
+	s.Misuse(g.letters.bad)
+	r, _ := utf8.DecodeRuneInString(s.Text(g.letters.set(), 1, 1))
 	return r
 }
 
@@ -164,24 +160,31 @@ func (g BytesGen) MinLen(n int) BytesGen { return BytesGen{g.lengths.min(n)} }
 func (g BytesGen) MaxLen(n int) BytesGen { return BytesGen{g.lengths.max(n)} }
 
 // Draw returns a value for the case t.
-func (g BytesGen) Draw(t *hegel.T) []byte { return drawnLeaf(t, g) }
+func (g BytesGen) Draw(t *hegel.T) []byte { return drawn(t, g) }
 
-func (g BytesGen) draw(t *hegel.T) []byte { return picked(t, g) }
-func (g BytesGen) ready(s *draw.Stream)   { s.Misuse(g.lengths.bad) }
-
-func (g BytesGen) pick(l *draw.Locked) []byte {
-	data := l.Bytes(g.lengths.lo, g.lengths.hi)
-	switch edgy := l.Edgy(len(data)); {
-	case edgy:
+func (g BytesGen) draw(t *hegel.T) []byte {
+	s := draw.Of(t)
+	s.Misuse(g.lengths.bad)
+	data := slices.Clip([]byte(s.Bytes(g.lengths.lo, g.lengths.hi)))
+	if len(data) == 0 {
+		if s.Bool(0.5) {
+			return []byte{}
+		}
+		return nil
+	}
+	// This choice keeps an empty slice from taking more choices than a longer one. In layout 1 it
+	// often turns the bytes into edge values. It stays possible, so that such a case can be shrunk.
+	p := 1e-6
+	if s.Layout() == choice.Layout1 {
+		p = 0.3
+	}
+	if s.Choose(choice.Request{Kind: choice.Boolean, Role: choice.Tuning, Probability: p}).Bool() {
 		for i, b := range data {
 			data[i] = edgeBytes[b/16]
 		}
-	case len(data) == 0:
-		return nil
 	}
 	return data
 }
 
-// The engine's bytes are uniform, so two of these in a row would take 65,536 tries. They
-// ascend, so that they shrink.
+// edgeBytes is part of the format of saved failures.
 const edgeBytes = "\x00\x00\x00\x01\x01\x02\x03\x04\n \x7f\x80\xfe\xff\xff\xff"

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/purehegel/purehegel/hegel"
-	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -58,12 +58,14 @@ var (
 func (g TimeGen) bounds() (lo, hi time.Time) {
 	lo, hi = firstInstant, lastInstant
 	if g.hasLo {
-		if lo = g.lo.UTC(); lo.After(hi) {
+		lo = g.lo.UTC()
+		if lo.After(hi) {
 			hi = lastInstant.AddDate(lastYear-9999, 0, 0)
 		}
 	}
 	if g.hasHi {
-		if hi = g.hi.UTC(); !g.hasLo && hi.Before(lo) {
+		hi = g.hi.UTC()
+		if !g.hasLo && hi.Before(lo) {
 			lo = firstInstant.AddDate(-lastYear-1, 0, 0)
 		}
 	}
@@ -113,45 +115,68 @@ func (g TimeGen) draw(t *hegel.T) time.Time {
 	})
 }
 
-// The engine's own days crowd around the year 2000, and its times around midnight. So the
-// month, hour and second are integer draws, which can be steered, and the engine draws within them.
+// A calendar draws a time in parts: its month, day, hour, second and nanosecond. Each part shrinks
+// by itself, so that a time shrinks to a round one.
+type calendar struct {
+	s *draw.Stream
+	// want is the time that a planner has decided on, if planned is true.
+	want    time.Time
+	planned bool
+}
+
+func newCalendar(s *draw.Stream, lo, hi time.Time) calendar {
+	c := calendar{s: s}
+	c.planned = s.Plan(func(p choice.Planner) { c.want = p.Instant(lo, hi) })
+	return c
+}
+
+// part draws a number from lo to hi. For a date or a clock, that is an offset from base.
+func (c calendar) part(role choice.Role, base, lo, hi, want int64) int64 {
+	return base + int64(c.s.Choose(choice.Request{
+		Kind: choice.Integer, Role: role, Signed: true, Base: base, Min: uint64(lo - base), Max: uint64(hi - base),
+		Planned: c.planned, Value: uint64(want - base),
+	}).Bits)
+}
 
 func instant(s *draw.Stream, lo, hi time.Time, wholeDays bool) time.Time {
+	c := newCalendar(s, lo, hi)
 	s.Open(label[time.Time](spanParts))
-	v := date(s, lo, hi)
+	v := c.date(lo, hi)
 	if !wholeDays {
-		from, to := second(s, later(lo, v), earlier(hi, v.Add(day-1)))
-		v = v.Add(sinceMidnight(draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.DateTime, error) {
-			return c.GenerateDatetime(tc, from, to)
-		}).Time))
+		v = v.Add(c.clock(choice.ClockOfDate, later(lo, v).Sub(v), earlier(hi, v.Add(day-1)).Sub(v)))
 	}
-	s.Close(false)
+	s.Close()
 	return v
 }
 
-// date draws the start of a day from that of lo to that of hi.
-func date(s *draw.Stream, lo, hi time.Time) time.Time {
+// date draws the start of a day, from that of lo to that of hi.
+func (c calendar) date(lo, hi time.Time) time.Time {
 	months := func(v time.Time) int64 {
 		year, month, _ := v.Date()
 		return int64(year-2000)*12 + int64(month-1)
 	}
-	month := time.Month(1 + s.Int(months(lo), months(hi)))
-	from := later(lo, time.Date(2000, month, 1, 0, 0, 0, 0, time.UTC))
-	to := earlier(hi, time.Date(2000, month+1, 0, 0, 0, 0, 0, time.UTC))
-	d := draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.Date, error) {
-		return c.GenerateDate(tc, dateTime(from).Date, dateTime(to).Date)
-	})
-	return time.Date(int(d.Year), time.Month(d.Month), int(d.Day), 0, 0, 0, 0, time.UTC)
+	const secondsInDay = int64(day / time.Second)
+	days := func(v time.Time) int64 { return v.Truncate(day).Unix() / secondsInDay }
+	month := time.Month(1 + c.part(choice.Value, 0, months(lo), months(hi), months(c.want)))
+	first := days(later(lo, time.Date(2000, month, 1, 0, 0, 0, 0, time.UTC)))
+	last := days(earlier(hi, time.Date(2000, month+1, 0, 0, 0, 0, 0, time.UTC)))
+	// The engine counts days from the one that is nearest 1 January 2000.
+	base := first
+	if month < 1 {
+		base = last
+	}
+	return time.Unix(secondsInDay*c.part(choice.Date, base, first, last, days(c.want)), 0).UTC()
 }
 
-// second draws one second's part of the range from lo to hi, which lie in one day.
-func second(s *draw.Stream, lo, hi time.Time) (from, to ffi.DateTime) {
-	start := lo.Truncate(day)
+// clock draws a time since midnight, from lo to hi.
+func (c calendar) clock(role choice.Role, lo, hi time.Duration) time.Duration {
+	var start time.Duration
+	want := c.want.Sub(c.want.Truncate(day))
 	for _, unit := range [...]time.Duration{time.Hour, time.Second} {
-		start = start.Add(unit * time.Duration(s.Int(int64(lo.Sub(start)/unit), int64(hi.Sub(start)/unit))))
-		lo, hi = later(lo, start), earlier(hi, start.Add(unit-1))
+		start += unit * time.Duration(c.part(choice.Value, 0, int64((lo-start)/unit), int64((hi-start)/unit), int64((want-start)/unit)))
+		lo, hi = max(lo, start), min(hi, start+unit-1)
 	}
-	return dateTime(lo), dateTime(hi)
+	return time.Duration(c.part(role, int64(lo), int64(lo), int64(hi), int64(want)))
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -166,20 +191,6 @@ func later(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-func dateTime(v time.Time) ffi.DateTime {
-	year, month, day := v.Date()
-	hour, minute, second := v.Clock()
-	return ffi.DateTime{
-		Date: ffi.Date{Year: int32(year), Month: uint8(month), Day: uint8(day)},
-		Time: ffi.Time{Hour: uint8(hour), Minute: uint8(minute), Second: uint8(second), Nanosecond: uint32(v.Nanosecond())},
-	}
-}
-
-func sinceMidnight(v ffi.Time) time.Duration {
-	return time.Duration(v.Hour)*time.Hour + time.Duration(v.Minute)*time.Minute +
-		time.Duration(v.Second)*time.Second + time.Duration(v.Nanosecond)
 }
 
 // A TimeOfDayGen generates times of day.
@@ -208,8 +219,6 @@ func (g TimeOfDayGen) Draw(t *hegel.T) time.Duration { return drawn(t, g) }
 func (g TimeOfDayGen) draw(t *hegel.T) time.Duration {
 	s := draw.Of(t)
 	s.Misuse(g.bounds.bad)
-	from, to := second(s, firstInstant.Add(g.bounds.lo), firstInstant.Add(g.bounds.hi))
-	return sinceMidnight(draw.Unguided(s, func(c *ffi.Context, tc ffi.TestCase) (ffi.Time, error) {
-		return c.GenerateTime(tc, from.Time, to.Time)
-	}))
+	lo, hi := g.bounds.lo, g.bounds.hi
+	return newCalendar(s, firstInstant.Add(lo), firstInstant.Add(hi)).clock(choice.Clock, lo, hi)
 }

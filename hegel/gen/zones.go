@@ -5,6 +5,7 @@ import (
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/cache"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -36,7 +37,7 @@ var zones cache.Map[string, *time.Location]
 func Zone() Generator[*time.Location] {
 	return function[*time.Location](func(t *hegel.T) *time.Location {
 		s := draw.Of(t)
-		zone, err := zones.Get(zoneNames[s.Int(0, int64(len(zoneNames)-1))], time.LoadLocation)
+		zone, err := zones.Get(zoneNames[s.Index(choice.Value, len(zoneNames))], time.LoadLocation)
 		if err != nil {
 			s.Misusef("Zone has no zone database (%v): import _ \"time/tzdata\" in the test", err)
 		}
@@ -47,7 +48,7 @@ func Zone() Generator[*time.Location] {
 // nearClockChange may move v to the next change of its zone's clocks, or the last one.
 func nearClockChange(s *draw.Stream, v time.Time) time.Time {
 	offsets := [...]time.Duration{0, -1, time.Second, -time.Second, 30 * time.Minute, -30 * time.Minute, time.Hour, -time.Hour, 12 * time.Hour, -12 * time.Hour}
-	move, offset := s.Bool(0.4), offsets[s.Branch(len(offsets))]
+	move, offset := s.Bool(0.4), offsets[s.Index(choice.Branch, len(offsets))]
 	start, end := v.ZoneBounds()
 	switch {
 	case !move || start.IsZero() && end.IsZero():

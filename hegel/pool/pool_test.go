@@ -103,7 +103,7 @@ func TestReferenceIsReportedByItsNumber(t *testing.T) {
 		cell := filled(t, new(1), new(2), new(3)).Pick().Draw(t)
 		hegel.Equal(t, *cell == 2, false)
 	}, hegel.Seed(1))
-	wantError[*hegel.Failure](t, err, "cell := /* *int number 2 of its pool */", "keep:  hegel.Replay(")
+	wantError[*hegel.Failure](t, err, "cell := /* *int number 2 of its pool */", "keep:  hegel.Example(hegel.Picked(2))")
 }
 
 func TestTakeInsideAGeneratorIsKeptByToken(t *testing.T) {

@@ -13,7 +13,12 @@ import (
 type Set struct {
 	spans []span // sorted, and neither overlapping nor adjacent
 	size  int
+	table []rune    // every rune, if the set is small
+	ascii [2]uint64 // a bit for each of the first 128 runes that is in the set
 }
+
+// maxTable is the size up to which a set keeps a table, which makes At several times as fast.
+const maxTable = 256
 
 type span struct {
 	lo, hi rune
@@ -37,7 +42,26 @@ func newSet(spans []span) *Set {
 		s.spans[i].before = s.size
 		s.size += int(s.spans[i].hi-s.spans[i].lo) + 1
 	}
+	for _, span := range s.spans {
+		for r := span.lo; r <= min(span.hi, unicode.MaxASCII); r++ {
+			s.ascii[r/64] |= 1 << (r % 64)
+		}
+	}
+	for i := 0; s.size <= maxTable && i < len(s.spans); i++ {
+		for r := s.spans[i].lo; r <= s.spans[i].hi; r++ {
+			s.table = append(s.table, r)
+		}
+	}
 	return s
+}
+
+// OfRanges returns the runes of the inclusive ranges.
+func OfRanges(ranges [][2]rune) *Set {
+	spans := make([]span, len(ranges))
+	for i, r := range ranges {
+		spans[i] = span{lo: r[0], hi: r[1]}
+	}
+	return newSet(spans).Between(0, unicode.MaxRune)
 }
 
 // Of returns the runes that are in chars or in any of the tables.
@@ -98,14 +122,25 @@ func (s *Set) Len() int { return s.size }
 
 // At returns the rune with i lower ones in s.
 func (s *Set) At(i int) rune {
+	if s.table != nil {
+		return s.table[i]
+	}
 	found := s.spans[sort.Search(len(s.spans), func(j int) bool { return s.spans[j].before > i })-1]
 	return found.lo + rune(i-found.before)
 }
 
 // Has reports whether r is in s.
 func (s *Set) Has(r rune) bool {
+	if uint32(r) <= unicode.MaxASCII {
+		return s.ascii[r/64]>>(r%64)&1 != 0
+	}
 	i := sort.Search(len(s.spans), func(j int) bool { return s.spans[j].hi >= r })
 	return i < len(s.spans) && s.spans[i].lo <= r
+}
+
+// HasAll reports whether every rune of text is in s.
+func (s *Set) HasAll(text string) bool {
+	return s == All || !strings.ContainsFunc(text, func(r rune) bool { return !s.Has(r) })
 }
 
 // String returns every rune of s, in order.

@@ -4,10 +4,12 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/purehegel/purehegel/internal/search"
 )
 
 func TestOnlyAbandonedMarkersAreOrphans(t *testing.T) {
-	dir, at := t.TempDir(), Position{Seed: 1<<64 - 1, Cases: 5000, Done: 128}
+	dir, at := t.TempDir(), Position{Batch: search.Batch{Seed: 1<<64 - 1, Budget: 5000, Workers: 3, Worker: 2, Round: 7}, Done: 128}
 	m := NewMarker(dir, "key")
 	m.Write(at)
 	if held := Orphans(dir, "key"); held != nil {
@@ -48,14 +50,14 @@ func TestTokenIsSavedWithoutADatabase(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	t.Setenv("TMP", temporary)
-	path, err := SaveToken("", "key", "origin", "token")
+	path, err := SaveLongToken("", "key", "origin", "token")
 	if contents, _ := os.ReadFile(path); err != nil || string(contents) != "token\n" || filepath.Dir(path) != temporary {
 		t.Errorf("%s holds %q: %v", path, contents, err)
 	}
 	// Nothing can be made below a file.
 	t.Setenv("TMPDIR", path)
 	t.Setenv("TMP", path)
-	if path, err := SaveToken(path, "key", "origin", "token"); err == nil {
+	if path, err := SaveLongToken(path, "key", "origin", "token"); err == nil {
 		t.Errorf("it was saved in %s", path)
 	}
 }

@@ -1,6 +1,7 @@
-// Package database looks after what we keep in the engine's database folder: the file
-// that hides it from git, markers of running properties, and tokens too long to print.
-// None of it is needed for a verdict, so a folder that cannot be written is no error.
+// Package database keeps a project's folder of saved failures. It also holds markers of running
+// properties, tokens that are too long to print, and a file that hides it from git.
+//
+// None of that is needed for a verdict, so a folder that cannot be written does not fail a test.
 package database
 
 import (
@@ -12,26 +13,30 @@ import (
 	"path/filepath"
 )
 
-// Default is where the engine keeps its database, below the working directory.
-var Default = filepath.Join(".hegel", "examples")
-
-// makeFolder makes the folder name in the database dir. Whichever of the two it is the
-// first to create ignores itself in git: a database folder that the user made may be
-// meant for committing.
-func makeFolder(dir, name string) error {
-	created := filepath.Join(dir, name)
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		created = dir
+// makeDatabase makes the database dir, unless it exists. A folder that the user made may be
+// meant for committing, so only a new one is hidden from git.
+func makeDatabase(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	if err := os.MkdirAll(filepath.Join(dir, name), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(created, ".gitignore"), []byte("*\n"), 0o666)
+	return makeIgnored(dir)
 }
 
-// SaveToken writes a token for the property key and the bug origin to a file, in the
-// database dir or, if that is "" or fails, in the temporary folder. It returns the path.
-func SaveToken(dir, key, origin, token string) (string, error) {
+func makeIgnored(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666)
+}
+
+// makeFolder makes the folder name in the database dir, and hides it from git.
+func makeFolder(dir, name string) error {
+	return errors.Join(makeDatabase(dir), makeIgnored(filepath.Join(dir, name)))
+}
+
+// SaveLongToken writes a token for the property key and the bug origin to a file. That is in the
+// database dir or, if dir is "" or cannot be written, in the temporary folder. It returns the path.
+func SaveLongToken(dir, key, origin, token string) (string, error) {
 	name := fmt.Sprintf("%08x.replay", crc32.ChecksumIEEE([]byte(key+"\n"+origin)))
 	if dir != "" {
 		path := filepath.Join(dir, "tokens", name)
@@ -39,11 +44,16 @@ func SaveToken(dir, key, origin, token string) (string, error) {
 			return path, nil
 		}
 	}
-	f, err := os.CreateTemp("", "hegel-*-"+name)
+	return writeTemporary("", "hegel-*-"+name, token)
+}
+
+// writeTemporary writes a line to a new file, named as by [os.CreateTemp], and returns its path.
+func writeTemporary(folder, pattern, line string) (string, error) {
+	f, err := os.CreateTemp(folder, pattern)
 	if err != nil {
 		return "", err
 	}
-	_, err = fmt.Fprintln(f, token)
+	_, err = fmt.Fprintln(f, line)
 	if err = errors.Join(err, f.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(f.Name()))
 	}

@@ -8,19 +8,22 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/purehegel/purehegel/internal/search"
 )
 
 const markerFolder = "running"
 
 // A Position is how far a property has got. It is enough to get there again.
 type Position struct {
-	Seed  uint64
-	Cases int // the size of the engine run; 0 before the search begins
-	Done  int // how many executions of that run had ended, at least
+	// Batch is zero outside the search.
+	search.Batch
+	// Done is how many cases of the batch had ended, at least.
+	Done int
 }
 
-// The fixed width lets one write replace the whole file.
-const positionFormat = "seed %20d cases %10d done %10d\n"
+// positionFormat has a fixed width, so that one write replaces the whole file.
+const positionFormat = "search %3d seed %20d budget %20d workers %4d worker %4d round %10d done %10d\n"
 
 // A Marker is a file that exists while a property runs, locked by its process. One that
 // nobody has locked was left by a process that died. A nil Marker does nothing.
@@ -63,8 +66,10 @@ func Orphans(dir, key string) (orphans []*Marker) {
 			continue
 		}
 		m := &Marker{file: file}
-		_, err := fmt.Fscanf(file, "seed %d cases %d done %d", &m.Left.Seed, &m.Left.Cases, &m.Left.Done)
-		if err != nil || m.Left.Cases < 0 {
+		version, at := 0, &m.Left
+		_, err := fmt.Fscanf(file, "search %d seed %d budget %d workers %d worker %d round %d done %d",
+			&version, &at.Seed, &at.Budget, &at.Workers, &at.Worker, &at.Round, &at.Done)
+		if err != nil || version != search.Version || !at.Valid() && *at != (Position{}) {
 			m.Remove()
 			continue
 		}
@@ -76,7 +81,7 @@ func Orphans(dir, key string) (orphans []*Marker) {
 // Write records p. It need only survive the process, so it is not synced.
 func (m *Marker) Write(p Position) {
 	if m != nil {
-		_, _ = m.file.WriteAt(fmt.Appendf(nil, positionFormat, p.Seed, p.Cases, p.Done), 0)
+		_, _ = m.file.WriteAt(fmt.Appendf(nil, positionFormat, search.Version, p.Seed, p.Budget, p.Workers, p.Worker, p.Round, p.Done), 0)
 	}
 }
 

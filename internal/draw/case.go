@@ -1,234 +1,248 @@
-// Package draw is one execution of a property: its streams of draws, and how it ends.
+// Package draw runs a property once, on one source of choices.
 //
-// A [Case] has a root [Stream], and one more for each goroutine that draws. A stream
-// takes its primitive draws from the engine or from a tape. Everything above it, the
-// generators included, is the same for both.
+// A [Case] has a root [Stream], and one more for each goroutine that draws. Generators ask a
+// stream for choices. The stream gets them from its source, and keeps a record of them and a
+// journal of what the property did.
 //
-// A case that cannot go on unwinds the calling goroutine, with a panic if one of our
-// guards will catch it and with [runtime.Goexit] if not. The outcome is recorded first,
-// so user code that recovers the panic changes nothing.
+// A case that cannot go on unwinds the calling goroutine: with a panic if one of our guards
+// will catch it, and otherwise with [runtime.Goexit]. The outcome is set first, so user code
+// that recovers the panic cannot change it.
 package draw
 
 import (
-	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
-	"github.com/purehegel/purehegel/internal/steer"
-	"github.com/purehegel/purehegel/internal/tape"
 )
 
 // An Outcome is how a case ended.
 type Outcome uint32
 
-// The outcomes. The first one reached stands, except that Misused replaces Failed.
+// The outcomes. A later one in this list replaces an earlier one, except that nothing
+// replaces the outcome that the source gave by stopping the case.
 const (
 	Passed   Outcome = iota
 	Rejected         // by an assumption, a filter or Skip
 	Overrun          // the source had no more choices
 	Failed
-	Misused // the library was called wrongly: neither a bug to shrink nor a pass
+	Misused // the library was called wrongly, which is neither a bug to shrink nor a pass
 )
 
-// A Host is what the cases of one property share.
-type Host struct {
-	// Package is where printed values will be pasted.
-	Package string
-	// Unbounded is whether the engine's limit on choices is lifted.
-	Unbounded bool
-	// Late is told of a failure or a draw after its case had passed. It may end the goroutine.
-	Late func(at stack.Spot, what string)
-}
-
-// A Setup says how to run one case.
+// A Setup says how to run a case. It must not change while a case uses it.
 type Setup struct {
 	*Host
-	// Capture asks for logs, call sites, and values as they were drawn.
+	Layout choice.Layout
+	// Logs is whether to keep what the property logs.
+	Logs bool
+	// Capture is whether to keep the place of each draw, and its value as it was drawn.
+	// That is slow. It needs Logs.
 	Capture bool
-	// Echo, if set, sees each entry as it happens. It needs Capture.
+	// Echo, if set, sees each entry as it is added. It needs Capture.
 	Echo func(journal.Entry)
-	// Portable has pools and machines decide by plain draws, as they must on a tape.
-	Portable bool
-	// Age is the case's number in its search. Input starts small and grows with it, so that
-	// a bug is first met in a case that is quick to shrink. It must be 0 in a replay.
-	Age int
-	// Quick is whether the property takes only microseconds.
-	Quick bool
-	// Known is the origin of a failure whose message is on record already.
+	// Known is the origin of a failure whose message is not needed.
 	Known string
+	// StopAfter, if it is not 0, ends the case as an overrun after that many outermost draws
+	// of the root stream. It needs Capture.
+	StopAfter int
+	// Script, if set, gives the values of the outermost draws. It serves only one case.
+	Script *Script
 }
 
-// A Case is one execution of a property. Its methods are safe from any goroutine.
+// A Case is one execution of a property. Its methods are safe from any goroutine. It is never
+// reused, so a goroutine that outlives it cannot reach another.
 type Case struct {
-	Setup
-	Root Stream
+	*Setup
+	Root  Stream
+	Scope Scope
 
-	outcome     atomic.Uint32
-	forked      atomic.Bool
-	unspellable atomic.Bool
-	open        atomic.Bool
+	outcome   atomic.Uint32
+	forked    atomic.Bool
+	openEnded atomic.Bool
+	noExample atomic.Bool
 
-	mu       sync.Mutex // taken after a stream's, and never for an ordinary draw
-	cleaning bool
-	spoiled  bool     // the engine has ended the case, and will ignore a failure
-	verdict  *Verdict // set with the outcome
-	forks    []*Stream
-	handles  []freer
+	mu            sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
+	sourceStopped bool
+	verdict       *Verdict // set with the outcome
+	forks         []*Stream
 }
 
 // A Verdict is what decided a case's outcome.
 type Verdict struct {
 	Site *stack.Frame
-	// Message is the failure, misuse or reason for rejection. A failure's may be empty
-	// if its origin was Known.
+	// Message is the failure, the misuse, or what rejected the case. A failure's is empty if
+	// its origin was Setup.Known.
 	Message string
-	// Origin identifies a failure.
+	// Origin identifies a bug: two failures are the same bug if they have the same origin.
 	Origin string
 	// Panic is the value that the case panicked with, if it did.
 	Panic any
-	// Open is whether a failure came amid a machine, loop or generator, or on another
-	// goroutine. Without it, the case would have made more choices.
+	// Skip is the message of the call of Skip that rejected the case, if one did.
+	Skip *string
+	// Open is whether a failure came inside a machine, a loop or a generator, or in a case
+	// with other goroutines. Without the failure, the case would have made more choices.
 	Open bool
 	// Interrupted lists the user's calls that were under way at a captured failure.
 	Interrupted []*stack.Frame
 }
 
-type freer interface{ free(*ffi.Context) }
-
-// A Result is what a closed case leaves.
+// A Result is what a case did. Its memory can be given to a later case, which overwrites it.
 type Result struct {
 	Outcome Outcome
 	Verdict
+	Layout choice.Layout
+	trace
+	// NoExample is whether an explicit example could fail in the same place for another reason.
+	NoExample bool
+}
+
+// A trace is what one stream collects.
+type trace struct {
+	Record       choice.Record
 	Entries      []journal.Entry
 	Observations []stats.Observation
 	Histories    []stats.History
-	// Choices counts the root stream's primitive draws.
-	Choices int
-	// Spellable is whether the outermost draws and steps tell the whole case.
-	Spellable bool
-	// Spoiled is whether the engine ended the case.
-	Spoiled bool
+
+	request   choice.Request // the latest; it is kept here so that making one allocates nothing
+	openSpans []int32        // indexes into Record.Spans
+	taken     []taking
 }
 
-// UseEngine has c draw from tc, through ctx, until it is closed. spare is room for entries.
-func (c *Case) UseEngine(ctx *ffi.Context, tc ffi.TestCase, spare []journal.Entry) {
-	s := &c.Root
-	s.c, s.ctx, s.tc, s.entries = c, ctx, tc, spare[:0]
-	// This draw also keeps the engine from taking a case without choices for a
-	// property without input, and ending the run.
-	var seed steer.Seed
-	drawn, err := ctx.GenerateBytes(tc, uint64(len(seed)), uint64(len(seed)))
-	copy(seed[:], drawn)
-	if err != nil {
-		s.halt = c.engineStopped(err, stack.Unknown)
+// Clone returns a copy that a later case does not overwrite.
+func (r *Result) Clone() *Result {
+	clone := *r
+	clone.trace = trace{
+		Record: *r.Record.Clone(), Entries: slices.Clone(r.Entries),
+		Observations: slices.Clone(r.Observations), Histories: slices.Clone(r.Histories),
 	}
-	s.plan = steer.New(seed)
+	return &clone
 }
 
-// UseTape has c draw from t.
-func (c *Case) UseTape(t *tape.Tape) {
-	c.Root.c, c.Root.tape, c.Portable = c, t, true
-	t.Record.Bytes(steer.PlainSeed[:]) // the seed that UseEngine will draw
+// SkippedAtOnce reports whether the case called Skip before it drew anything.
+func (r *Result) SkippedAtOnce() bool {
+	// An explicit example has draws but no choices.
+	return r.Outcome == Rejected && r.Skip != nil && len(r.Record.Choices) == 0 &&
+		!slices.ContainsFunc(r.Entries, func(e journal.Entry) bool { return e.Kind == journal.Draw })
+}
+
+// NewCase returns a case that draws from source. It overwrites result, which is complete
+// once [Case.Close] has returned.
+func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
+	t := &result.trace
+	t.Record.Reset()
+	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
+	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
+	c := &Case{Setup: setup}
+	c.Scope.c = c
+	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script
+	c.Root.use(source)
+	return c
+}
+
+// Run calls body, waits for the goroutines that it started through the case, and runs the cleanups.
+func (c *Case) Run(body func(*Stream)) {
+	defer c.Scope.CleanUp()
+	c.Root.Guard(func() { body(&c.Root) })
+	if c.forked.Load() {
+		if !c.Root.Running() {
+			c.Scope.Cancel()
+		}
+		c.Scope.Join(&c.Scope.goroutines)
+	}
 }
 
 // Outcome returns how the case stands so far.
 func (c *Case) Outcome() Outcome { return Outcome(c.outcome.Load()) }
 
-// conclude reports whether outcome counts. Whatever follows a rejection or an overrun
-// is put down to the unwinding, except that a cleanup can still fail a rejected case.
+// conclude gives the case an outcome, and reports whether the case now has it.
 func (c *Case) conclude(outcome Outcome, verdict Verdict) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch was := c.Outcome(); {
-	case was == Passed,
-		was == Failed && outcome == Misused,
-		was == Rejected && outcome >= Failed && c.cleaning && !c.spoiled:
+	// Once the source has stopped a case in mid-draw, the property is in a state that no
+	// input would give. Whatever goes wrong after that is no bug.
+	was := c.Outcome()
+	if outcome > was && (!c.sourceStopped || was == Failed) {
 		c.outcome.Store(uint32(outcome))
-		c.verdict = new(verdict)
-		return true
-	default:
-		return was == outcome
+		c.verdict = &verdict
 	}
+	return c.Outcome() == outcome
 }
 
-const engineGaveUp = "a draw that the engine gave up on"
-
-// engineStopped records an error from the engine, and returns the stream's new state.
-func (c *Case) engineStopped(err error, site *stack.Frame) halt {
-	outcome, message := Misused, err.Error()
-	switch {
-	case errors.Is(err, ffi.ErrStopTest):
-		outcome, message = Overrun, ""
-	case errors.Is(err, ffi.ErrAssume):
-		outcome, message = Rejected, engineGaveUp
-	}
-	c.conclude(outcome, Verdict{Site: site, Message: message})
+// concludeForSource is conclude for a case that its source has stopped.
+func (c *Case) concludeForSource(outcome Outcome, verdict Verdict) {
+	c.conclude(outcome, verdict)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.spoiled = true
-	return dead
+	c.sourceStopped = true
 }
 
-// Unspellable says that an explicit example could not stand for this case.
-func (c *Case) Unspellable() {
-	if c.Capture {
-		c.unspellable.Store(true)
-	}
+// FailFromOutside fails the case on behalf of one of its goroutines that is stuck.
+func (c *Case) FailFromOutside(verdict Verdict) {
+	c.Root.mu.Lock()
+	defer c.Root.mu.Unlock()
+	c.Root.fail(verdict, false)
 }
 
 // LeaveOpen says that the case may draw at any later point, whatever its source code shows.
-func (c *Case) LeaveOpen() { c.open.Store(true) }
+func (c *Case) LeaveOpen() { c.openEnded.Store(true) }
 
-// BeginCleanups lets the root stream draw again after the body has stopped.
-func (c *Case) BeginCleanups() {
-	c.Root.mu.Lock()
-	defer c.Root.mu.Unlock()
-	if c.Root.halt == stopped {
-		c.Root.halt = running
-	}
-	c.Root.depth = 0
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.cleaning = true
-}
-
-// own has the case free h. The caller holds a running stream's lock.
-func (c *Case) own(h freer) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.handles = append(c.handles, h)
-}
-
-// Entries returns what has happened so far, if the case is still open.
+// Entries returns a copy of the journal so far, if the case has not been closed.
 func (c *Case) Entries() (entries []journal.Entry, open bool) {
-	c.eachStream(func(s *Stream) { entries, open = appendSection(entries, s, 0), s.halt != closed })
+	c.eachStream(func(s *Stream) {
+		open = s.state != closed
+		if open {
+			entries = journal.AppendSection(entries, s.title, s.Entries, 0)
+		}
+	})
 	return entries, open
 }
 
-// Close ends the case and frees what it owns. From then on no goroutine can reach the
-// engine through it, so the caller may complete and free the root handle.
-func (c *Case) Close(r *Result) {
+// Close ends the case, and completes result, which must be the one given to [NewCase]. From
+// then on, no goroutine can reach the source or result through the case.
+func (c *Case) Close(result *Result) {
 	c.eachStream(func(s *Stream) {
-		s.halt = closed
-		if s == &c.Root {
-			*r = Result{Entries: s.entries, Observations: s.observations, Histories: s.histories, Choices: s.choices}
-		} else {
-			r.Entries = appendSection(r.Entries, s, 0)
-			r.Observations = append(r.Observations, s.observations...)
-			r.Histories = append(r.Histories, s.histories...)
-			s.freeClone()
+		s.state = closed
+		for _, i := range s.openSpans {
+			s.Record.Spans[i].End = int32(len(s.Record.Choices))
 		}
-		s.entries = nil
+		if s != &c.Root {
+			result.Entries = journal.AppendSection(result.Entries, s.title, s.Entries, 0)
+			result.Observations = append(result.Observations, s.Observations...)
+			result.Histories = append(result.Histories, s.Histories...)
+		}
 	})
-	// Only a stream that is open changes the case, so there is no need for its lock now.
-	for _, h := range c.handles {
-		h.free(c.Root.ctx.Queue())
+	// Only an open stream changes the case, so its lock is not needed here.
+	result.Outcome, result.Layout, result.NoExample = c.Outcome(), c.Layout, c.noExample.Load()
+	if result.Outcome != Passed {
+		result.Verdict = *c.verdict
+	} else if result.Site != nil {
+		result.Verdict = Verdict{}
 	}
-	if r.Outcome, r.Spellable, r.Spoiled = c.Outcome(), !c.unspellable.Load(), c.spoiled; r.Outcome != Passed {
-		r.Verdict = *c.verdict
+}
+
+// eachStream calls f with every stream in turn, locked. It sees a fork that is made meanwhile.
+func (c *Case) eachStream(f func(*Stream)) {
+	for i, s := 0, &c.Root; s != nil; i++ {
+		s.mu.Lock()
+		f(s)
+		s.mu.Unlock()
+		s = c.fork(i)
 	}
+}
+
+// fork returns the stream that was forked i-th, or nil.
+func (c *Case) fork(i int) *Stream {
+	if !c.forked.Load() {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i < len(c.forks) {
+		return c.forks[i]
+	}
+	return nil
 }

@@ -3,77 +3,220 @@ package draw
 import (
 	"slices"
 
+	"github.com/purehegel/purehegel/internal/gosrc"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
 
-// add appends e to the journal of s, which is locked.
+// This file writes a stream's journal.
+
+// add appends e to the journal. The caller holds the lock. An entry that has no span yet gets
+// an empty one at the current choice.
 func (s *Stream) add(e journal.Entry) {
-	if s.halt == closed {
+	if s.state == closed {
 		return
 	}
-	e.Depth = s.depth
-	s.entries = append(s.entries, e)
+	if e.Span.End == 0 {
+		e.Span = s.spanFrom(int32(len(s.Record.Choices)))
+	}
+	e.Depth = s.headings
+	s.Entries = append(s.Entries, e)
 	if s.c.Echo != nil && e.Kind != journal.InnerDraw && e.Kind != journal.Loop {
 		s.c.Echo(e)
 	}
 }
 
-// SideEffect says that the case's surroundings are being changed. If a generator is
-// doing that, an explicit example would leave it undone.
-func (s *Stream) SideEffect() {
-	if s.Generating() {
-		s.c.Unspellable()
-	}
+// spanFrom returns the span from the choice at start through the latest.
+func (s *Stream) spanFrom(start int32) journal.Span {
+	return journal.Span{Stream: s.number, Start: start, End: int32(len(s.Record.Choices))}
 }
 
-// Generating reports whether a call of Draw is under way.
-func (s *Stream) Generating() bool { return s.inside.Load() > 0 }
-
-// Log enters text in the journal. Only a captured case needs it.
+// Log enters text in the journal. site is nil for text that has no place of its own.
 func (s *Stream) Log(site *stack.Frame, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(journal.Entry{Kind: journal.Log, Site: site, Text: text})
 }
 
-// Under runs body under a heading, which is dropped if nothing comes to stand under it.
-// It reports whether the heading stays.
+// Under runs body under a heading, and reports whether anything was entered under it. If
+// nothing was, the heading is dropped.
 func (s *Stream) Under(kind journal.Kind, text string, body func()) bool {
 	s.lock()
 	s.add(journal.Entry{Kind: kind, Text: text})
-	s.depth++
-	count := len(s.entries)
+	s.headings++
+	count := len(s.Entries)
 	s.mu.Unlock()
 	body()
 	s.lock()
 	defer s.mu.Unlock()
-	if s.depth--; len(s.entries) == count {
-		s.entries = s.entries[:count-1]
-		return false
+	s.headings--
+	if len(s.Entries) > count {
+		s.Entries[count-1].Span.End = int32(len(s.Record.Choices))
+		return true
 	}
-	if kind == journal.Check && s.c.Capture &&
-		slices.ContainsFunc(s.entries[count:], func(e journal.Entry) bool { return e.Kind <= journal.Loop }) {
-		s.c.Unspellable()
+	s.Entries = s.Entries[:min(count-1, len(s.Entries))]
+	return false
+}
+
+// Absorb moves the entries of fork, under its title, to s.
+func (s *Stream) Absorb(fork *Stream) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fork.mu.Lock()
+	defer fork.mu.Unlock()
+	if s.state != closed {
+		s.Entries = journal.AppendSection(s.Entries, fork.title, fork.Entries, s.headings)
+		fork.Entries = nil
 	}
-	return true
 }
 
 // Observe records o for the run's statistics.
 func (s *Stream) Observe(o stats.Observation) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.halt != closed {
-		s.observations = append(s.observations, o)
+	if s.state != closed {
+		s.Observations = append(s.Observations, o)
 	}
 }
 
-// Live unwinds if the case is over.
-func (s *Stream) Live() {
+// AddHistory records what a machine did, for the run's statistics.
+func (s *Stream) AddHistory(h stats.History) {
+	s.lock()
+	defer s.mu.Unlock()
+	s.Histories = append(s.Histories, h)
+}
+
+// Generating reports whether a call of Draw is under way.
+func (s *Stream) Generating() bool {
 	s.mu.Lock()
-	if s.halt == closed {
+	defer s.mu.Unlock()
+	return s.draws > 0
+}
+
+// NameNext gives a name to the next outermost draw, unless it has one already.
+func (s *Stream) NameNext(name string) {
+	s.lock()
+	defer s.mu.Unlock()
+	if s.draws == 0 && s.name == "" {
+		s.name = name
+	}
+}
+
+// A Look changes how [Value] treats a value. Its zero value changes nothing.
+type Look[V any] struct {
+	// Show, if set, says how the value reads. It may return nil for the usual way.
+	Show func(V) *journal.Shown
+	// Adopt, if set, returns what to use for a value that an explicit example gives.
+	Adopt func(V) V
+	// Numbered, if set, returns the value for a [Picked] that an explicit example gives.
+	Numbered func(Picked) V
+}
+
+// Value is the body of every Draw method. It returns what generate does, or the next value
+// of an explicit example. It enters an outermost draw in the journal. look may be nil.
+func Value[V any](s *Stream, look *Look[V], generate func() V) (v V) {
+	s.lock()
+	s.draws++
+	outermost, start, name := s.draws == 1, int32(len(s.Record.Choices)), s.name
+	s.name = ""
+	s.mu.Unlock()
+	counted := true
+	defer func() {
+		if counted {
+			s.mu.Lock()
+			s.draws--
+			s.mu.Unlock()
+		}
+	}()
+
+	scripted := false
+	if outermost && s.script != nil {
+		v, scripted = nextScripted(s, look)
+	}
+	if !scripted {
+		v = generate()
+	}
+	if s.c.Capture {
+		capture(s, look, v, outermost, start, name)
+		return v
+	}
+	s.lock()
+	s.draws--
+	counted = false
+	if outermost {
+		s.Entries = append(s.Entries, journal.Entry{Kind: journal.Draw, Depth: s.headings, Span: s.spanFrom(start), Text: name})
+		journal.Set(&s.Entries[len(s.Entries)-1], v)
+	}
+	s.mu.Unlock()
+	return v
+}
+
+// capture enters a draw with its place, and with its value as it is now.
+func capture[V any](s *Stream, look *Look[V], v V, outermost bool, start int32, name string) {
+	e := journal.Entry{Kind: journal.InnerDraw, Site: stack.Caller(), Text: name}
+	journal.Set(&e, v)
+	if outermost {
+		e.Kind = journal.Draw
+		if look != nil && look.Show != nil {
+			e.Shown = look.Show(v)
+		}
+		if e.Shown == nil {
+			e.Shown = Snapshot(s, v)
+		}
+	}
+	s.lock()
+	e.Span = s.spanFrom(start)
+	if outermost {
+		s.dropInnerDraws()
+	}
+	s.add(e)
+	if outermost && s.c.StopAfter > 0 && s.c.StopAfter <= journal.Count(s.Entries, journal.Draw) {
+		s.c.concludeForSource(Overrun, Verdict{Site: e.Site})
+		s.state = dead
 		s.refuse()
 	}
 	s.mu.Unlock()
+}
+
+// Snapshot returns how v reads now, with a copy of it if it can be written as Go source.
+func Snapshot(s *Stream, v any) *journal.Shown {
+	shown := &journal.Shown{Source: gosrc.Of(v, s.c.Package)}
+	if shown.Source.Exact() {
+		shown.Copy = gosrc.Copy(v, s.c.Package)
+	}
+	return shown
+}
+
+// dropInnerDraws forgets the parts of the value that has just been made, unless making it failed.
+func (s *Stream) dropInnerDraws() {
+	if s.c.Outcome() == Failed {
+		return
+	}
+	start := len(s.Entries)
+	for start > 0 && (s.Entries[start-1].Kind == journal.InnerDraw || s.Entries[start-1].Kind == journal.Log) {
+		start--
+	}
+	kept := slices.DeleteFunc(s.Entries[start:], func(e journal.Entry) bool { return e.Kind == journal.InnerDraw })
+	s.Entries = s.Entries[:start+len(kept)]
+}
+
+// Inner notes a value that a generator is handing to user code, so that a report can show it
+// if that code fails.
+func Inner[V any](s *Stream, v V) {
+	if s.c.Capture {
+		e := journal.Entry{Kind: journal.InnerDraw}
+		journal.Set(&e, v)
+		s.lock()
+		s.add(e)
+		s.mu.Unlock()
+	}
+}
+
+// NoExample says that the case must not be written as an explicit example, even if a copy of
+// its values fails in the same place.
+func (s *Stream) NoExample() {
+	if s.c.Capture {
+		s.c.noExample.Store(true)
+	}
 }

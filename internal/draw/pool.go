@@ -3,153 +3,138 @@ package draw
 import (
 	"sync/atomic"
 
-	"github.com/purehegel/purehegel/hegel/ffi"
+	"github.com/purehegel/purehegel/internal/choice"
 )
 
-// A Pool holds values for later draws of the same case to pick. The engine holds their
-// identifiers, and picks so that deleting one value does not change which other is picked.
+// A Pool holds values for later draws of the same case to pick. A pick is the choice of a
+// position among the values, the oldest first.
 type Pool[V any] struct {
-	c      *Case
-	handle ffi.Pool // 0 if the case is portable
-	shelf  shelf    // its lock is taken before a stream's
+	c *Case
+	// stored is the engine's pool if the case is a stored one of format 1, and otherwise nil.
+	stored choice.Pool
+	slots  slotList // its lock is taken before a stream's
 }
 
 // An Item is a value in a pool.
 type Item[V any] struct {
 	Value V
-	// Number is 1 for the first value added to the pool, and so on.
+	// Number is 1 for the first value that was added to the pool, and so on.
 	Number int
 }
 
-// A parcel orders the Add of its value before each pick of it, for the race detector.
-type parcel[V any] struct{ atomic.Pointer[V] }
+// A cell holds a value. Because it is atomic, the race detector sees that adding a value
+// happens before each pick of it.
+type cell[V any] struct{ atomic.Pointer[V] }
 
-func unpack[V any](from slot) Item[V] { return Item[V]{*from.parcel.(*parcel[V]).Load(), from.number} }
+func itemOf[V any](from slot) Item[V] { return Item[V]{*from.cell.(*cell[V]).Load(), from.number} }
 
-// A taking is a value that left a pool, and goes back if its attempt is abandoned.
+// A taking is a value that left a pool, and that goes back if its attempt is abandoned.
 type taking struct {
 	pool interface{ restore(*Stream, slot) }
 	slot slot
 }
 
-// NewPool returns an empty pool that the case of s owns.
+// NewPool returns an empty pool for the case of s.
 func NewPool[V any](s *Stream) *Pool[V] {
-	s.SideEffect()
 	p := &Pool[V]{c: s.c}
-	s.lock()
-	if !s.portable() {
-		if handle, err := s.ctx.NewPool(s.tc); s.ok(err) {
-			p.handle = handle
-			s.c.own(p)
-		}
-	}
-	s.mu.Unlock()
+	s.Schedule(func(from choice.Scheduler) (err error) {
+		p.stored, err = from.NewPool()
+		return err
+	})
 	return p
 }
 
-func (s *Stream) portable() bool { return s.tape != nil || s.c.Portable }
-
-func (p *Pool[V]) free(c *ffi.Context) { _ = c.PoolFree(p.handle) } // a free cannot fail
-
-// lock locks the shelf, if s may use p.
+// lock locks the pool. It unwinds if s may not use the pool.
 func (p *Pool[V]) lock(s *Stream) {
 	if s.c != p.c {
 		s.Misusef("this pool belongs to another case: call pool.New inside the property, once for each case")
 	}
-	s.Live() // so that a pool whose case is over does not pass for an empty one
-	lockUnseen(&p.shelf.mu)
+	s.CheckOpen() // A pool whose case has ended must not pass for an empty one.
+	lockUnseen(&p.slots.mu)
 }
 
-func (p *Pool[V]) unlock() { unlockUnseen(&p.shelf.mu) }
+func (p *Pool[V]) unlock() { unlockUnseen(&p.slots.mu) }
 
-// inEngine reports whether to go to the engine. A void case may have lost track of it.
-func (p *Pool[V]) inEngine(s *Stream) bool {
-	return p.handle != 0 && s.tape == nil && p.c.Outcome() != Overrun && p.c.Outcome() != Rejected
+// inEngine calls f if the engine keeps track of the pool, and reports whether f succeeded.
+// The engine loses track in a case that has been discarded.
+func (p *Pool[V]) inEngine(s *Stream, f func(choice.Scheduler) error) bool {
+	return p.stored != nil && p.c.Outcome() != Overrun && p.c.Outcome() != Rejected && s.Schedule(f)
 }
 
 // Add puts v in the pool.
 func (p *Pool[V]) Add(s *Stream, v V) {
-	s.SideEffect()
 	p.lock(s)
 	defer p.unlock()
-	packed := new(parcel[V])
-	packed.Store(&v)
-	added := slot{number: p.shelf.nextNumber(), parcel: packed}
-	s.lock()
-	if p.inEngine(s) {
-		if id, err := s.ctx.PoolAdd(s.tc, p.handle); s.ok(err) {
-			added.id = id
-		}
-	}
-	s.mu.Unlock()
-	p.shelf.insert(added)
+	held := new(cell[V])
+	held.Store(&v)
+	added := slot{number: p.slots.nextNumber(), cell: held}
+	p.inEngine(s, func(from choice.Scheduler) (err error) {
+		added.id, err = p.stored.Add(from)
+		return err
+	})
+	p.slots.insert(added)
 }
 
 // Len returns the number of values in the pool.
 func (p *Pool[V]) Len() int {
-	if p.c.Root.closedUnseen() {
-		p.c.Root.Live()
+	if isClosedUnseen(&p.c.Root) {
+		p.c.Root.CheckOpen()
 	}
-	lockUnseen(&p.shelf.mu)
+	lockUnseen(&p.slots.mu)
 	defer p.unlock()
-	return p.shelf.len()
+	return p.slots.len()
 }
 
-// Pick draws a value, and removes it if take. An empty pool rejects.
+// Pick draws a value, and removes it if take is true. It rejects if the pool is empty.
 func (p *Pool[V]) Pick(s *Stream, take bool) Item[V] {
 	p.lock(s)
 	defer p.unlock()
-	if p.shelf.len() == 0 {
+	if p.slots.len() == 0 {
 		s.Reject("an empty pool")
 	}
 	i := -1
-	s.lock()
-	if p.inEngine(s) {
-		if id, err := s.ctx.PoolGenerate(s.tc, p.handle, take); s.ok(err) {
-			i = p.shelf.index(id)
+	p.inEngine(s, func(from choice.Scheduler) error {
+		id, err := p.stored.Pick(from, take)
+		if err == nil {
+			i = p.slots.index(id)
 		}
-	}
-	s.mu.Unlock()
+		return err
+	})
 	if i < 0 {
-		i = s.Branch(p.shelf.len())
+		i = s.Index(choice.Pick, p.slots.len())
 	}
 	return p.handOut(s, i, take)
 }
 
-// Find is Pick for an explicit example: it picks the first value that matches.
-func (p *Pool[V]) Find(s *Stream, take bool, matches func(V) bool) Item[V] {
+// Find is Pick for an explicit example: it picks the first item that matches.
+func (p *Pool[V]) Find(s *Stream, take bool, matches func(Item[V]) bool) Item[V] {
 	p.lock(s)
 	defer p.unlock()
-	i := 0
-	for i < p.shelf.len() && !matches(unpack[V](p.shelf.at(i)).Value) {
-		i++
+	for i := range p.slots.len() {
+		if matches(itemOf[V](p.slots.at(i))) {
+			return p.handOut(s, i, take)
+		}
 	}
-	if i == p.shelf.len() {
-		s.misfit("this Example has a value that is not in the pool that the property draws from")
-	}
-	return p.handOut(s, i, take)
+	misfit(s, "this Example has a value that is not in the pool that the property draws from")
+	return Item[V]{}
 }
 
 func (p *Pool[V]) handOut(s *Stream, i int, take bool) Item[V] {
-	picked := p.shelf.at(i)
+	picked := p.slots.at(i)
 	if take {
-		p.shelf.remove(i)
+		p.slots.remove(i)
 		s.lock()
 		s.taken = append(s.taken, taking{p, picked})
 		s.mu.Unlock()
 	}
-	return unpack[V](picked)
+	return itemOf[V](picked)
 }
 
 func (p *Pool[V]) restore(s *Stream, taken slot) {
 	p.lock(s)
 	defer p.unlock()
-	s.lock()
-	if p.inEngine(s) {
-		s.ok(s.ctx.PoolRestore(s.tc, p.handle, taken.id))
-	}
-	s.mu.Unlock()
-	packed := taken.parcel.(*parcel[V])
-	packed.Store(packed.Load()) // the next to take it comes after this one
-	p.shelf.insert(taken)
+	p.inEngine(s, func(from choice.Scheduler) error { return p.stored.Restore(from, taken.id) })
+	held := taken.cell.(*cell[V])
+	held.Store(held.Load()) // The race detector must see that the next taker comes after this one.
+	p.slots.insert(taken)
 }

@@ -1,18 +1,17 @@
 package draw
 
 import (
-	"math"
 	"reflect"
 
 	"github.com/purehegel/purehegel/internal/stack"
-	"github.com/purehegel/purehegel/internal/tape"
 )
 
-// A Script is an explicit example: the values of a case's outermost draws, in order.
+// A Script is an explicit example: the values of a case's outermost draws, in order. A case
+// uses them up. Its fields are guarded by the lock of the stream that has it.
 type Script struct {
 	site   *stack.Frame
-	values []any // what is left, guarded by the stream's lock
-	open   bool  // whether later draws take their simplest values
+	values []any
+	open   bool // whether draws past the last value take their choices from the source
 	inStep bool
 }
 
@@ -22,31 +21,32 @@ type Step struct {
 	Values []any
 }
 
-// UseScript has c take its outermost draws from values, which were written at site.
-// If open, the case may draw more.
-func (c *Case) UseScript(site *stack.Frame, values []any, open bool) {
-	c.UseTape(tape.New(nil))
-	c.Root.script = &Script{site: site, values: values, open: open}
+// Picked is a value in a script that stands for the value of a pool with that [Item.Number].
+type Picked int
+
+// NewScript returns the script for values that were written at site. If open is true, the
+// case may draw more.
+func NewScript(site *stack.Frame, values []any, open bool) *Script {
+	return &Script{site: site, values: values, open: open}
 }
 
-// Scripted reports whether the case is an explicit example.
-func (s *Stream) Scripted() bool { return s.script != nil }
+// Unused returns how many values no draw took. Call it once the case has ended.
+func (p *Script) Unused() int { return len(p.values) }
 
-// Unused returns how many values of an explicit example no draw took.
-func (c *Case) Unused() int { return len(c.Root.script.values) }
-
-func (s *Stream) misfit(format string, args ...any) {
+// misfit ends the case with a usage error at the line of its explicit example.
+func misfit(s *Stream, format string, args ...any) {
 	m := Misusef(format, args...)
 	m.Message += " (at " + m.Site.String() + ")"
-	m.Site = s.c.Root.script.site
+	m.Site = s.script.site
 	s.Misuse(m)
 }
 
-// nextValue takes the script's next value, if it has one.
-func (s *Stream) nextValue(want reflect.Type) (value any, ok bool) {
+// nextValue takes the script's next value, if it has one. want is the type that is drawn.
+func nextValue(s *Stream, want reflect.Type) (value any, ok bool) {
 	s.lock()
 	script := s.script
-	if ok = len(script.values) > 0; ok {
+	ok = len(script.values) > 0
+	if ok {
 		value, script.values = script.values[0], script.values[1:]
 	}
 	open, inStep := script.open, script.inStep
@@ -54,90 +54,45 @@ func (s *Stream) nextValue(want reflect.Type) (value any, ok bool) {
 	switch {
 	case ok || open:
 	case s != &s.c.Root:
-		s.misfit("an Example cannot give values to another goroutine; use Replay for a case with such a draw")
+		misfit(s, "an Example cannot give values to another goroutine; use Replay for a case with such a draw")
 	case inStep:
-		s.misfit("a Step of this Example has too few values: its rule goes on to draw a %v", want)
+		misfit(s, "a Step of this Example has too few values: its rule goes on to draw a %v", want)
 	default:
-		s.misfit("this Example has too few values. Add one, or end it with hegel.AndMore: the property goes on to draw a %v", want)
+		misfit(s, "this Example has too few values. Add one, or end it with hegel.AndMore: the property goes on to draw a %v", want)
 	}
 	return value, ok
 }
 
-func nextScripted[V any](s *Stream) (v V, ok bool) {
-	if s.script == nil {
-		return v, false
-	}
+// nextScripted takes the script's next value as a V, if it has one. look may be nil.
+func nextScripted[V any](s *Stream, look *Look[V]) (v V, ok bool) {
 	want := reflect.TypeFor[V]()
-	value, ok := s.nextValue(want)
+	value, ok := nextValue(s, want)
 	if !ok {
 		return v, false
 	}
-	if step, isStep := value.(Step); isStep {
-		s.misfit("this Example has Step(%q) where the property draws a %v", step.Rule, want)
+	switch value := value.(type) {
+	case Step:
+		misfit(s, "this Example has Step(%q) where the property draws a %v", value.Rule, want)
+	case Picked:
+		if look == nil || look.Numbered == nil {
+			misfit(s, "this Example has Picked(%d) where the property draws a %v that is not from a pool", value, want)
+		}
+		return look.Numbered(value), true
 	}
 	result := new(V)
 	if !assign(reflect.ValueOf(result).Elem(), value) {
-		s.misfit("this Example has the %T %v where the property draws a %v", value, value, want)
+		misfit(s, "this Example has the %T %v where the property draws a %v", value, value, want)
+	}
+	if look != nil && look.Adopt != nil {
+		return look.Adopt(*result), true
 	}
 	return *result, true
 }
 
-// assign sets dst to value if Go would allow that, taking a value of a constant's
-// default type for that constant.
-func assign(dst reflect.Value, value any) bool {
-	src := reflect.ValueOf(value)
-	switch value.(type) {
-	case nil:
-		kind := dst.Kind()
-		return kind == reflect.Interface || kind == reflect.Pointer || kind == reflect.Slice ||
-			kind == reflect.Map || kind == reflect.Func || kind == reflect.Chan
-	case bool, string:
-		if dst.Kind() == src.Kind() {
-			src = src.Convert(dst.Type())
-		}
-	case int, rune, float64, complex128:
-		if number, ok := convertNumber(src, dst); ok {
-			src = number
-		}
-	}
-	if !src.Type().AssignableTo(dst.Type()) {
-		return false
-	}
-	dst.Set(src)
-	return true
-}
-
-func convertNumber(src, dst reflect.Value) (reflect.Value, bool) {
-	switch {
-	case dst.CanComplex():
-		if !src.CanComplex() {
-			src = reflect.ValueOf(complex(src.Convert(reflect.TypeFor[float64]()).Float(), 0))
-		}
-		return src.Convert(dst.Type()), true
-	case src.CanComplex():
-		return src, false
-	case dst.CanFloat():
-		return src.Convert(dst.Type()), !src.CanFloat() || !dst.OverflowFloat(src.Float())
-	case !dst.CanInt() && !dst.CanUint():
-		return src, false
-	case src.CanFloat():
-		f := src.Float()
-		if f != math.Trunc(f) || f < -1<<63 || f >= 1<<64 {
-			return src, false
-		}
-		if f >= 1<<63 {
-			return src.Convert(dst.Type()), dst.CanUint() && !dst.OverflowUint(uint64(f))
-		}
-		src = reflect.ValueOf(int64(f))
-	}
-	n := src.Int()
-	return src.Convert(dst.Type()), dst.CanInt() && !dst.OverflowInt(n) || dst.CanUint() && n >= 0 && !dst.OverflowUint(uint64(n))
-}
-
-// ScriptedStep runs the script's next value through run if it is a Step, and reports
-// whether it was. Meanwhile draws take the step's own values. run returns a complaint
-// about the step, or "".
-func (s *Stream) ScriptedStep(run func(rule string) string) bool {
+// ScriptedStep calls run if the script's next value is a [Step], and reports whether it was.
+// Meanwhile draws take the step's own values. run reports whether the rule exists, and
+// whether it was neither blocked nor rejected.
+func ScriptedStep(s *Stream, run func(rule string) (exists, ran bool)) bool {
 	s.lock()
 	script := s.script
 	var step Step
@@ -149,21 +104,27 @@ func (s *Stream) ScriptedStep(run func(rule string) string) bool {
 		s.mu.Unlock()
 		return false
 	}
-	outer := *script
+	outer, choices := *script, len(s.Record.Choices)
 	outer.values = outer.values[1:]
 	script.values, script.inStep, script.open = step.Values, true, outer.open && len(outer.values) == 0
 	s.mu.Unlock()
 
-	complaint := run(step.Rule)
+	exists, ran := run(step.Rule)
 
 	s.lock()
-	if complaint == "" && len(script.values) > 0 {
-		complaint = "has more values than its rule draws"
-	}
+	unused, drewMore := len(script.values) > 0, len(s.Record.Choices) > choices
 	*script = outer
 	s.mu.Unlock()
-	if complaint != "" && s.c.Outcome() == Passed {
-		s.misfit("Step(%q) of this Example %s", step.Rule, complaint)
+	switch {
+	case s.c.Outcome() != Passed:
+	case !exists:
+		misfit(s, "Step(%q) of this Example names no rule of the machine", step.Rule)
+	case !ran && drewMore:
+		s.Reject("the rule of its last Step") // Other values for the further draws may be accepted.
+	case !ran:
+		misfit(s, "Step(%q) of this Example cannot run: its rule is blocked by When, or rejects it", step.Rule)
+	case unused:
+		misfit(s, "Step(%q) of this Example has more values than its rule draws", step.Rule)
 	}
 	return true
 }

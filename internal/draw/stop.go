@@ -1,22 +1,25 @@
 package draw
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/stack"
-	"github.com/purehegel/purehegel/internal/tape"
 )
+
+// This file has every way in which a case or an attempt can stop.
 
 // An unwinding is the panic that ends a case or an attempt.
 type unwinding Case
 
-func (*unwinding) Error() string {
-	return "hegel: the case has ended; this panic unwinds it and should be passed on"
-}
+const unwindingText = "hegel: the case has ended; this panic unwinds it and should be passed on"
+
+func (*unwinding) Error() string { return unwindingText }
 
 // A Misuse is a wrong call of the library.
 type Misuse struct {
@@ -26,142 +29,178 @@ type Misuse struct {
 
 // Misusef describes a wrong call, at the user's line.
 func Misusef(format string, args ...any) *Misuse {
-	return &Misuse{stack.Locate().Line, fmt.Sprintf(format, args...)}
+	return &Misuse{stack.Line(), fmt.Sprintf(format, args...)}
 }
 
-func (m *Misuse) Error() string { return m.Site.String() + ": " + m.Message }
+func (m *Misuse) Error() string { return "usage error at " + m.Site.String() + ": " + m.Message }
 
+// Exited is the message of a case whose goroutine was ended by something other than the case.
+const Exited = "the case's goroutine exited"
+
+// inOtherTest is the message of a case that had to stop on the goroutine of another test.
+const inOtherTest = "the case was stopped inside a subtest or a synctest bubble of the outer test, where it cannot be shrunk. " +
+	"Call that function directly instead of through the outer test's Run, or use the option hegel.Synctest in place of synctest.Test"
+
+// unwind ends the calling goroutine's part in the case. The caller does not hold the lock.
 func (s *Stream) unwind(at stack.Spot) {
 	if at.Guarded {
 		panic((*unwinding)(s.c))
 	}
+	if at.Primary && s.c.TB != nil {
+		// Package testing ends the process if a test's goroutine exits or panics, unless
+		// that test or one of its parents has called FailNow.
+		s.c.mu.Lock()
+		s.c.outcome.Store(uint32(Misused))
+		s.c.verdict = &Verdict{Site: at.Line, Message: inOtherTest}
+		s.c.mu.Unlock()
+		s.c.TB.FailNow()
+	}
 	runtime.Goexit()
 }
 
-// refuse unlocks s and unwinds, unless it only had to change tapes.
-func (s *Stream) refuse() {
-	at := stack.Locate()
-	if s.halt == running && s.ctx != nil && !s.tape.Endless() && !at.Guarded {
-		s.tape = tape.Noise() // a coasting goroutine that another may be waiting for
-		return
-	}
-	if s.halt == running {
-		s.halt = dead
-		s.c.conclude(Overrun, Verdict{Site: at.Line})
-	}
-	s.leave(at, "was used")
-}
+// refuse unlocks s, which cannot draw, and unwinds.
+func (s *Stream) refuse() { s.leave(stack.Locate(), "was used", false) }
 
-// leave unlocks s and unwinds. what says what happened to a T whose case is over.
-func (s *Stream) leave(at stack.Spot, what string) {
-	over := s.halt == closed
+// leave unlocks s and unwinds. If the case has ended, it first calls late.
+func (s *Stream) leave(at stack.Spot, what string, isFailure bool) {
+	over := s.state == closed
 	s.mu.Unlock()
 	if over {
-		s.late(at, what)
+		s.late(at, what, isFailure)
 	}
 	s.unwind(at)
 }
 
-// late deals with a call on a case that is over. Inside a later case, it is a misuse
-// of that one. Elsewhere it matters unless this case was cut short, when goroutines
-// can be expected to trail behind.
-func (s *Stream) late(at stack.Spot, what string) {
+// late handles a call on a case that has ended. what completes "a *hegel.T".
+func (s *Stream) late(at stack.Spot, what string, isFailure bool) {
 	what = "a *hegel.T or pool " + what + " after its case had ended. " +
 		"Keep neither between cases, and start goroutines with t.Go so that the case waits for them"
-	switch abandoned := s.c.Outcome() != Passed; {
-	case at.Guarded:
-		panic(&Misuse{at.Line, what})
-	case !abandoned || at.Primary:
+	if at.Guarded {
+		panic(&Misuse{at.Line, what}) // This is a misuse of the later case that is now running.
+	}
+	// A case that was cut short can be expected to leave goroutines behind, so their calls
+	// are ignored. But a failure outranks a rejection, as it would have before the case ended.
+	s.c.mu.Lock()
+	matters := s.c.Outcome() == Passed || isFailure && s.c.Outcome() == Rejected && !s.c.sourceStopped
+	s.c.mu.Unlock()
+	if matters || at.Primary {
 		s.c.Late(at, what)
 	}
 }
 
-// stop gives the case its outcome and unwinds.
+// sourceStopped ends the case after an error from the source. The caller holds the lock.
+//
+// It unlocks s and unwinds, unless another goroutine may be waiting for this one. It then
+// returns, and the discarded case finishes on dummy values.
+func (s *Stream) sourceStopped(err error) {
+	at := stack.Locate()
+	outcome, message := Misused, err.Error()
+	switch {
+	case errors.Is(err, choice.ErrOverrun):
+		outcome, message = Overrun, ""
+	case errors.Is(err, choice.ErrRejected):
+		outcome, message = Rejected, "a draw that the engine gave up on"
+	}
+	s.c.concludeForSource(outcome, Verdict{Site: at.Line, Message: message})
+	if outcome != Misused && !s.coasting && (!at.Guarded || s.c.forked.Load()) {
+		s.coasting = true
+		s.use(choice.Noise())
+		return
+	}
+	s.state = dead
+	s.mu.Unlock()
+	s.unwind(at)
+}
+
+// stop gives the case an outcome and unwinds.
 func (s *Stream) stop(at stack.Spot, outcome Outcome, verdict Verdict) {
 	s.mu.Lock()
 	switch {
-	case s.halt != running:
+	case s.state >= dead, outcome == Rejected && s.state != running:
 	case outcome == Rejected && s.attempts > 0:
-		s.halt = retrying
+		s.state = retrying
 	default:
-		s.halt = stopped
+		s.state = stopped
 		s.c.conclude(outcome, verdict)
 	}
-	s.leave(at, "was used")
+	s.leave(at, "was used", false)
 }
 
-// Reject ends the innermost attempt or else the case, which does not count. reason
+// Reject ends the innermost attempt, or else the case, so that it does not count. reason
 // completes "rejected by".
 func (s *Stream) Reject(reason string) {
 	at := stack.Locate()
 	s.stop(at, Rejected, Verdict{Site: at.Line, Message: reason})
 }
 
+// Skip is [Stream.Reject] with a message for the test, in case all its cases are skipped.
+func (s *Stream) Skip(message string) {
+	at := stack.Locate()
+	s.stop(at, Rejected, Verdict{Site: at.Line, Message: "Skip", Skip: &message})
+}
+
 // Misuse ends the case, and with it the run, unless m is nil.
 func (s *Stream) Misuse(m *Misuse) {
 	if m != nil {
-		s.stop(stack.Locate(), Misused, Verdict{Site: m.Site, Message: m.Message})
+		s.misuse(m)
 	}
 }
 
-// Misusef is [Stream.Misuse] at the user's current line.
-func (s *Stream) Misusef(format string, args ...any) { s.Misuse(Misusef(format, args...)) }
+func (s *Stream) misuse(m *Misuse) {
+	s.stop(stack.Locate(), Misused, Verdict{Site: m.Site, Message: m.Message})
+}
 
-// Fail fails the case at the user's line, and unwinds if fatal. It calls message only
-// if the text may be shown. An empty one adds nothing to a case that has failed already.
+// Misusef is [Stream.Misuse] at the user's current line.
+func (s *Stream) Misusef(format string, args ...any) { s.misuse(Misusef(format, args...)) }
+
+// Fail fails the case at the user's line, and unwinds if fatal is true. It calls message only
+// if the text may be needed.
 func (s *Stream) Fail(fatal bool, message func() string) {
 	at := stack.Locate()
 	verdict := Verdict{Site: at.Line, Origin: at.Line.Place}
-	if s.c.Capture || verdict.Origin != s.c.Known {
+	if verdict.Origin != s.c.Known {
 		verdict.Message = stack.Tidy(message())
 	}
 	s.mu.Lock()
 	s.failHere(verdict, fatal)
-	switch {
-	case fatal:
-		s.leave(at, "failed with "+verdict.Message)
-	case s.halt == closed:
-		s.mu.Unlock()
-		s.late(at, "failed with "+verdict.Message)
-	default:
-		s.mu.Unlock()
+	if fatal {
+		defer s.c.Scope.Cancel() // Another goroutine may be waiting for this one.
+		s.leave(at, "failed with "+verdict.Message, true)
+	}
+	over := s.state == closed
+	s.mu.Unlock()
+	if over {
+		s.late(at, "failed with "+verdict.Message, true)
 	}
 }
 
-// FailFromOutside fails the case on behalf of one of its goroutines that cannot say so.
-func (c *Case) FailFromOutside(verdict Verdict) {
-	c.Root.mu.Lock()
-	defer c.Root.mu.Unlock()
-	c.Root.fail(verdict, false)
-}
-
+// fail records a failure. The caller holds the lock.
 func (s *Stream) fail(verdict Verdict, fatal bool) {
-	if s.halt == retrying || s.halt == closed {
+	// User code that recovers every panic may report our own as a failure, which it is not.
+	if s.state == closed || s.state != running && strings.Contains(verdict.Message, unwindingText) {
 		return
 	}
 	first := s.c.Outcome() != Failed
-	verdict.Open = s.spans > 0 || s.depth > 0 || s.Generating() || s.c.forked.Load() || s.c.open.Load()
+	verdict.Open = len(s.openSpans) > 0 || s.headings > 0 || s.draws > 0 || s.c.forked.Load() || s.c.openEnded.Load()
 	if s.c.conclude(Failed, verdict) && (first || verdict.Message != "") {
 		s.add(journal.Entry{Kind: journal.Failure, Site: verdict.Site, Text: verdict.Message})
 	}
-	if s.Generating() {
-		s.c.Unspellable() // an example would skip the generator that failed
-	}
-	if fatal && s.halt == running {
-		s.halt = stopped
+	if fatal && s.state < stopped {
+		s.state = stopped
 	}
 }
 
-// failHere is fail on the failing goroutine, whose calls it notes. Even a failure that is
-// not fatal may cut them short, by a return.
+// failHere is fail on the failing goroutine. It also notes the user's calls that are under
+// way, since even a failure that is not fatal may cut them short, by a return.
 func (s *Stream) failHere(verdict Verdict, fatal bool) {
-	wasRunning := s.halt == running
-	if s.fail(verdict, fatal); !wasRunning || !s.c.Capture || s.c.Outcome() != Failed {
+	wasRunning := s.state == running
+	s.fail(verdict, fatal)
+	if !wasRunning || !s.c.Capture || s.c.Outcome() != Failed {
 		return
 	}
 	s.c.mu.Lock()
 	defer s.c.mu.Unlock()
-	for f := range stack.Foreign() {
+	for _, f := range stack.Foreign() {
 		if f.IsUsers() && !slices.Contains(s.c.verdict.Interrupted, f) {
 			s.c.verdict.Interrupted = append(s.c.verdict.Interrupted, f)
 		}
@@ -169,23 +208,14 @@ func (s *Stream) failHere(verdict Verdict, fatal bool) {
 }
 
 // Guard runs body, and catches its unwinding. Any other panic fails the case.
-func (s *Stream) Guard(body func()) { stack.Guard(body, s.stopped) }
+func (s *Stream) Guard(body func()) { stack.Guard(body, s.caught) }
 
-// Running reports whether s can still draw.
-func (s *Stream) Running() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.halt == running
-}
-
-// Exited is the message of a case whose goroutine was ended from under it.
-const Exited = "the case's goroutine exited"
-
-func (s *Stream) stopped(panicked any) {
+// caught handles what ended a guarded call: a panic, or nil for [runtime.Goexit].
+func (s *Stream) caught(panicked any) {
 	if panicked == (*unwinding)(s.c) {
 		return
 	}
-	verdict, outcome := Verdict{Site: stack.Locate().Line}, Misused
+	verdict, outcome := Verdict{Site: stack.Line()}, Misused
 	switch p := panicked.(type) {
 	case nil:
 		verdict.Message = Exited
@@ -195,7 +225,7 @@ func (s *Stream) stopped(panicked any) {
 		verdict.Site, verdict.Message = p.Site, p.Message
 	default:
 		outcome, verdict.Origin, verdict.Panic = Failed, verdict.Site.Place, p
-		if s.c.Capture || verdict.Origin != s.c.Known {
+		if verdict.Origin != s.c.Known {
 			verdict.Message = describePanic(p)
 		}
 	}
@@ -203,25 +233,123 @@ func (s *Stream) stopped(panicked any) {
 	defer s.mu.Unlock()
 	if outcome == Failed {
 		s.failHere(verdict, true)
-	} else if s.halt != closed {
-		s.halt = stopped
+	} else if s.state != closed {
+		s.state = stopped
 		s.c.conclude(outcome, verdict)
 	}
 }
 
 // describePanic gives the value, and the calls that led to it if there were several.
 func describePanic(value any) string {
-	const maxFrames = 16
-	var calls []string
-	for f := range stack.Foreign() {
-		if len(calls) == maxFrames {
-			calls = append(calls, "...")
-			break
-		}
-		calls = append(calls, fmt.Sprintf("%s  %s", f, f.Function[strings.LastIndexByte(f.Function, '/')+1:]))
-	}
+	calls := stack.Describe(stack.Foreign())
 	if len(calls) == 1 {
 		calls = nil
 	}
 	return strings.Join(append([]string{fmt.Sprint("panic: ", value)}, calls...), "\n")
+}
+
+// Running reports whether s can still draw.
+func (s *Stream) Running() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.state == running
+}
+
+// CheckOpen unwinds if the case has ended.
+func (s *Stream) CheckOpen() {
+	s.mu.Lock()
+	if s.state == closed {
+		s.refuse()
+	}
+	s.mu.Unlock()
+}
+
+// resume lets s draw again after the property has stopped, so that cleanups can.
+func (s *Stream) resume() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state == stopped {
+		s.state = running
+	}
+	s.headings = 0
+}
+
+// Attempt runs body, and reports whether it finished without a rejection. A rejection goes
+// no further, and the caller must then abandon the spans that body opened.
+func (s *Stream) Attempt(body func()) bool { return s.attempt(nil, body) }
+
+// Step is [Stream.Attempt] under a heading for the named rule.
+func (s *Stream) Step(rule string, body func()) bool { return s.attempt(&rule, body) }
+
+func (s *Stream) attempt(rule *string, body func()) (finished bool) {
+	s.lock()
+	s.attempts++
+	headings, heading := s.headings, len(s.Entries)
+	if rule != nil {
+		s.add(journal.Entry{Kind: journal.Step, Text: *rule})
+		s.headings++
+	}
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		s.attempts--
+		if finished {
+			s.headings = headings // After a panic, the failure has yet to be entered under the heading.
+		}
+		if rule != nil && s.state != closed && heading < len(s.Entries) {
+			s.Entries[heading].Span.End = int32(len(s.Record.Choices))
+		}
+		finished = s.state != retrying
+		if finished {
+			s.mu.Unlock()
+			return
+		}
+		s.state = running
+		s.mu.Unlock()
+		// A deferred call may have replaced our panic by a real one, which must fail the case.
+		if p := recover(); p != nil && p != (*unwinding)(s.c) && !strings.Contains(fmt.Sprint(p), unwindingText) {
+			panic(p)
+		}
+	}()
+	body()
+	return true
+}
+
+// A Mark is a point in a stream to come back to.
+type Mark struct {
+	depths
+	spans, choices, entries, observations, taken int32
+}
+
+func (s *Stream) mark() Mark {
+	return Mark{
+		s.depths, int32(len(s.openSpans)), int32(len(s.Record.Choices)),
+		int32(len(s.Entries)), int32(len(s.Observations)), int32(len(s.taken)),
+	}
+}
+
+// Abandon discards the spans that were opened since mark, puts back what was taken from
+// pools, and forgets the journal since then. If the case failed there, the spans and the
+// journal are kept.
+func (s *Stream) Abandon(mark Mark) {
+	s.lock()
+	// Another goroutine that shares the stream may have abandoned more than this.
+	entries := s.Entries[min(int(mark.entries), len(s.Entries)):]
+	failedHere := s.c.Outcome() == Failed &&
+		slices.ContainsFunc(entries, func(e journal.Entry) bool { return e.Kind == journal.Failure })
+	for len(s.openSpans) > int(mark.spans) {
+		s.close(!failedHere)
+	}
+	s.depths = mark.depths
+	if !failedHere {
+		s.Entries = s.Entries[:len(s.Entries)-len(entries)]
+		s.Observations = s.Observations[:min(int(mark.observations), len(s.Observations))]
+	}
+	kept := min(int(mark.taken), len(s.taken))
+	taken := slices.Clone(s.taken[kept:])
+	s.taken = s.taken[:kept]
+	s.mu.Unlock()
+	for _, t := range taken {
+		t.pool.restore(s, t.slot)
+	}
 }

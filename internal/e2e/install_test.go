@@ -28,7 +28,7 @@ func moduleFiles() map[string][]byte {
 		if _, err := fs.Stat(root, path.Join(name, "go.mod")); entry.IsDir() && (err == nil || entry.Name()[0] == '.') {
 			return fs.SkipDir
 		}
-		if entry.Type().IsRegular() {
+		if entry.Type().IsRegular() && name != ".git" { // In a worktree, that file leads git to the real repository.
 			files[name], err = fs.ReadFile(root, name)
 		}
 		return err

@@ -25,14 +25,19 @@ const (
 	Section // any other heading
 )
 
+// A Span is the choices from Start up to End in the record of one stream. Stream is 0 for
+// the root, and counts forks from 1.
+type Span struct{ Stream, Start, End int32 }
+
 // An Entry is one event. Every case keeps entries for its draws and steps, in case it
 // hangs or never fails again, so an entry for a scalar allocates nothing.
 type Entry struct {
 	Kind   Kind
 	Depth  uint8
 	scalar bool
+	Span   Span // the choices that were made for it; empty for a log or a failure
 	Text   string
-	Site   *stack.Frame // nil unless the case is captured, or this is a failure
+	Site   *stack.Frame // nil for a draw unless the case is captured
 	Shown  *Shown       // nil unless the case is captured
 	bits   uint64       // of a scalar
 	boxed  any          // the value, or a nil pointer to a scalar's type
@@ -41,10 +46,25 @@ type Entry struct {
 // Shown is how a value reads.
 type Shown struct {
 	Source gosrc.Value
-	// Later, if set, gives what to print once the case is over, in place of Source.
+	// Copy is what Source evaluates to, if Source is exact.
+	Copy any
+	// Later, if set, returns the value to show once the case is over, in place of Source.
 	Later func() any
-	// Call, if set, is a function to wrap Source in, and Import is its package.
+	// Call, if set, names a function to wrap Source in. Import is its package, and Wrap is
+	// the function itself.
 	Call, Import string
+	Wrap         func(any) any
+	// Picked, if it is not 0, is the value's number in the pool that it was picked from.
+	Picked int
+}
+
+// Evaluate returns a new copy of what the value's source, which must be exact, evaluates to.
+func (s Shown) Evaluate(pkg string) any {
+	v := gosrc.Copy(s.Copy, pkg)
+	if s.Wrap != nil {
+		return s.Wrap(v)
+	}
+	return v
 }
 
 // Set makes v the entry's value.
@@ -93,14 +113,49 @@ func (e *Entry) Show(pkg string) Shown {
 	}
 	shown := *e.Shown
 	if shown.Later != nil {
-		shown.Source = gosrc.Of(shown.Later(), pkg)
+		shown.Copy = shown.Later()
+		shown.Source = gosrc.Of(shown.Copy, pkg)
 	}
 	return shown
 }
 
-// SameInput reports whether two journals have the same steps and scalar draws.
-func SameInput(a, b []Entry) bool {
-	output := func(e Entry) bool { return e.Kind != Draw && e.Kind != Loop && e.Kind != Step }
-	return slices.EqualFunc(slices.DeleteFunc(slices.Clone(a), output), slices.DeleteFunc(slices.Clone(b), output),
-		func(a, b Entry) bool { return a.Kind == b.Kind && a.Text == b.Text && a.bits == b.bits })
+// Count returns how many entries are of the given kind.
+func Count(entries []Entry, kind Kind) (n int) {
+	for i := range entries {
+		if entries[i].Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// AppendSection appends entries to dst at the given depth, under a heading unless title is "".
+func AppendSection(dst []Entry, title string, entries []Entry, depth uint8) []Entry {
+	if title != "" && len(entries) > 0 {
+		dst = append(dst, Entry{Kind: Section, Depth: depth, Text: title})
+		depth++
+	}
+	dst = slices.Grow(dst, len(entries))
+	for _, e := range entries {
+		e.Depth += depth
+		dst = append(dst, e)
+	}
+	return dst
+}
+
+// CopySites gives each draw of entries the place of the draw that was made from the same
+// choices in replayed, which is a captured replay of the same case.
+func CopySites(entries, replayed []Entry) {
+	sites := map[Span][]*stack.Frame{}
+	for _, e := range replayed {
+		if e.Kind == Draw || e.Kind == Loop {
+			sites[e.Span] = append(sites[e.Span], e.Site)
+		}
+	}
+	for i := range entries {
+		e := &entries[i]
+		if same := sites[e.Span]; (e.Kind == Draw || e.Kind == Loop) && len(same) > 0 {
+			e.Site, sites[e.Span] = same[0], same[1:]
+		}
+	}
 }

@@ -95,7 +95,7 @@ func peel(n *node, first, last bool) *node {
 	case n.least > 1:
 		peeled = sequence(body, middle(n, 2), body)
 	default:
-		peeled = choice(body, sequence(body, middle(n, 2), body))
+		peeled = anyOf(body, sequence(body, middle(n, 2), body))
 	}
 	if n.least == 0 {
 		return repeat(peeled, 0, 1)

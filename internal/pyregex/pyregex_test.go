@@ -38,7 +38,7 @@ func TestTranslation(t *testing.T) {
 		`(?m)^a$\n^b$`:   `a\U0000000Ab`,
 		`(a(b|$)){3}`:    `ababa(?:b|)`,
 	} {
-		if got, err := Translate(pattern); err != nil || got != (Pattern{Python: want}) {
+		if got, err := Translate(pattern); err != nil || got.Python != want || got.Recheck {
 			t.Errorf("Translate(%#q) = %+v, %v; want %#q with no recheck", pattern, got, err, want)
 		}
 	}

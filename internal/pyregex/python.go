@@ -38,7 +38,7 @@ func unfactor(n *node) *node {
 		return n.withParts(parts)
 	}
 	prefix := sequence(parts[:last]...)
-	return choice(each(parts[last].parts, func(rest *node) *node { return sequence(prefix, rest) })...)
+	return anyOf(each(parts[last].parts, func(rest *node) *node { return sequence(prefix, rest) })...)
 }
 
 func needsGroups(part *node) bool {

@@ -73,7 +73,7 @@ func fromSyntax(re *syntax.Regexp) *node {
 	case syntax.OpRepeat:
 		return repeat(parts[0], re.Min, re.Max)
 	case syntax.OpAlternate, syntax.OpNoMatch:
-		return choice(parts...)
+		return anyOf(parts...)
 	default: // a concatenation, a capture or the empty string
 		return sequence(parts...)
 	}
@@ -99,7 +99,7 @@ func char(chars class) *node {
 }
 
 func sequence(parts ...*node) *node { return join(opSequence, parts, stay, relation.then) }
-func choice(parts ...*node) *node   { return join(opChoice, parts, relation{}, relation.or) }
+func anyOf(parts ...*node) *node    { return join(opChoice, parts, relation{}, relation.or) }
 
 // join combines parts, and splices in those that have the same op.
 func join(op op, parts []*node, neutral relation, combine func(relation, relation) relation) *node {
@@ -144,7 +144,7 @@ func (n *node) isEmpty() bool { return n.op == opSequence && len(n.parts) == 0 }
 func (n *node) withParts(parts []*node) *node {
 	switch n.op {
 	case opChoice:
-		return choice(parts...)
+		return anyOf(parts...)
 	case opRepeat:
 		return repeat(parts[0], n.least, n.most)
 	default:

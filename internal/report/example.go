@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/source"
 	"github.com/purehegel/purehegel/internal/stack"
@@ -14,52 +15,103 @@ import (
 // MaxLine is the length of the longest example or token that a report prints.
 const MaxLine = 4000
 
-// Example returns the call of hegel.Example for a case, to be pasted at site, and the
-// imports that its file would need. It is "" if the values cannot be written there, or
-// are too long. An open example lets the property draw more.
-func Example(entries []journal.Entry, site *stack.Frame, open bool) (call string, missing []string) {
-	pkg := site.Package()
-	file := resolve(site, pkg)
+// An ExampleCall is a call of hegel.Example, both as source and as what it would be given.
+type ExampleCall struct {
+	// Source is the call, followed by a note of any imports that its file would need.
+	Source string
+	// Values are its arguments, without AndMore. They share nothing with the case.
+	Values []any
+}
+
+// NewExample returns the call of hegel.Example for a captured case, to be pasted at site. It
+// reports false if the values cannot be written there, or are too long. An open example lets the
+// property draw more.
+//
+// A pick from a pool is written as its number in the pool. If byValue is true, it is written as
+// its value when the example has that value already. Any other value may differ in the next run.
+func NewExample(entries []journal.Entry, site *stack.Frame, open, byValue bool) (ExampleCall, bool) {
+	w := exampleWriter{pkg: site.Package(), byValue: byValue}
+	w.file = resolve(site, w.pkg)
 	var args []string
-	length, inStep := 0, false
-	for _, e := range entries {
-		if inStep && e.Depth == 0 {
+	var values []any
+	var step *draw.Step
+	endStep := func() {
+		if step != nil {
 			args[len(args)-1] += ")"
-			inStep = false
+			values, step = append(values, *step), nil
+		}
+	}
+	length := 0
+	for _, e := range entries {
+		if e.Depth == 0 {
+			endStep()
 		}
 		var arg string
 		switch e.Kind {
 		case journal.Step:
-			arg, inStep = "hegel.Step("+strconv.Quote(e.Text), true
-		case journal.Loop:
-			arg = fmt.Sprint(e.Value())
-		case journal.Draw:
-			shown := e.Show(pkg)
-			hidden := func(name string) bool { return slices.Contains(source.ClosureTypes(file), name) }
-			if !shown.Source.Exact() || slices.ContainsFunc(shown.Source.LocalTypes(), hidden) {
-				return "", nil
+			if step != nil {
+				return ExampleCall{}, false // An example has no form for a machine inside a rule.
 			}
-			arg = Source(shown)
-			missing = append(append(missing, shown.Import), shown.Source.Imports()...)
+			arg, step = "hegel.Step("+strconv.Quote(e.Text), &draw.Step{Rule: e.Text}
+		case journal.Draw, journal.Loop:
+			var value any
+			arg, value = w.argument(e)
+			if step != nil {
+				step.Values = append(step.Values, value)
+			} else {
+				values = append(values, value)
+			}
 		default:
 			continue
 		}
-		if length += len(arg) + len(", "); length > MaxLine {
-			return "", nil
+		length += len(arg) + len(", ")
+		if arg == "" || length > MaxLine {
+			return ExampleCall{}, false
 		}
 		args = append(args, arg)
 	}
-	if inStep {
-		args[len(args)-1] += ")"
-	}
+	endStep()
 	if open {
 		args = append(args, "hegel.AndMore")
 	}
-	slices.Sort(missing)
-	missing = slices.DeleteFunc(slices.Compact(missing), func(path string) bool {
-		return path == "" || slices.Contains(source.Imports(file), path)
+	return ExampleCall{"hegel.Example(" + strings.Join(args, ", ") + ")" + w.importNote(), values}, true
+}
+
+type exampleWriter struct {
+	pkg, file string
+	byValue   bool
+	written   []string // the arguments so far
+	imports   []string
+}
+
+// argument returns the source and the value for a draw or a loop. The source is "" if there is none.
+func (w *exampleWriter) argument(e journal.Entry) (string, any) {
+	if e.Kind == journal.Loop {
+		return fmt.Sprint(e.Value()), e.Value()
+	}
+	shown := e.Show(w.pkg)
+	text := Source(shown)
+	if shown.Picked > 0 && (!w.byValue || !slices.Contains(w.written, text)) {
+		return fmt.Sprintf("hegel.Picked(%d)", shown.Picked), draw.Picked(shown.Picked)
+	}
+	hidden := func(name string) bool { return slices.Contains(source.ClosureTypes(w.file), name) }
+	if !shown.Source.Exact() || slices.ContainsFunc(shown.Source.LocalTypes(), hidden) {
+		return "", nil
+	}
+	w.written = append(w.written, text)
+	w.imports = append(append(w.imports, shown.Import), shown.Source.Imports()...)
+	return text, shown.Evaluate(w.pkg)
+}
+
+func (w *exampleWriter) importNote() string {
+	slices.Sort(w.imports)
+	missing := slices.DeleteFunc(slices.Compact(w.imports), func(path string) bool {
+		return path == "" || slices.Contains(source.Imports(w.file), path)
 	})
-	return "hegel.Example(" + strings.Join(args, ", ") + ")", missing
+	if len(missing) == 0 {
+		return ""
+	}
+	return "\nwhich needs import " + strings.Trim(fmt.Sprintf("%q", missing), "[]")
 }
 
 // MayDrawMore reports whether any of the interrupted calls could have gone on to draw.

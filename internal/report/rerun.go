@@ -14,6 +14,7 @@ import (
 type build struct {
 	pkg   string
 	flags []string
+	tags  string
 }
 
 var thisBuild = sync.OnceValue(func() (b build) {
@@ -27,7 +28,7 @@ var thisBuild = sync.OnceValue(func() (b build) {
 		case "-race":
 			b.flags = append(b.flags, setting.Key)
 		case "-tags":
-			b.flags = append(b.flags, setting.Key, setting.Value)
+			b.flags, b.tags = append(b.flags, setting.Key, setting.Value), setting.Value
 		}
 	}
 	return b
@@ -42,6 +43,9 @@ func TestedPackage() string {
 	return ""
 }
 
+// BuildTags returns the tags that this binary was built with.
+func BuildTags() string { return thisBuild().tags }
+
 // Rerun returns the shell command that runs one test or benchmark again, with
 // HEGEL_REPLAY set to replay unless that is "".
 func Rerun(test, replay string) string {
@@ -49,8 +53,8 @@ func Rerun(test, replay string) string {
 	if replay != "" {
 		variables = append(variables, variable{"HEGEL_REPLAY", replay})
 	}
-	// Without these, the same case might hang or pass.
-	for _, name := range []string{"HEGEL_CASE_TIMEOUT", "HEGEL_SYNCTEST", "HEGEL_UNBOUNDED_CHOICES"} {
+	// Without these, the same case might hang or pass, and the same search make other cases.
+	for _, name := range []string{"HEGEL_CASE_TIMEOUT", "HEGEL_SYNCTEST", "HEGEL_UNBOUNDED_CHOICES", "HEGEL_ENGINE", "HEGEL_LITERALS"} {
 		if value := os.Getenv(name); value != "" {
 			variables = append(variables, variable{name, value})
 		}

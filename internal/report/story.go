@@ -1,7 +1,3 @@
-// Package report words what a failing case did, and how to run it again.
-//
-// A report has three parts, with a file for each: the story of the case, the explicit
-// example that keeps it, and the command that reruns it.
 package report
 
 import (
@@ -116,7 +112,8 @@ func (t *Teller) tell(e journal.Entry, limit int) string {
 	case journal.Section:
 		text = e.Text + ":"
 	case journal.Log, journal.Failure:
-		if text = clip(strings.TrimSuffix(e.Text, "\n"), limit); text == "" && e.Kind == journal.Failure {
+		text = clip(strings.TrimSuffix(e.Text, "\n"), limit)
+		if text == "" && e.Kind == journal.Failure {
 			text = "failed"
 		}
 		if e.Site != nil {

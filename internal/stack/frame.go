@@ -106,3 +106,15 @@ func (l layout) ownerOf(file, function string) owner {
 	}
 	return user
 }
+
+// Describe returns a line for each of the first frames, with its place and its function.
+func Describe(frames []*Frame) (lines []string) {
+	const most = 16
+	for _, f := range frames[:min(len(frames), most)] {
+		lines = append(lines, f.String()+"  "+f.Function[strings.LastIndexByte(f.Function, '/')+1:])
+	}
+	if len(frames) > most {
+		lines = append(lines, "...")
+	}
+	return lines
+}

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"iter"
 	"runtime"
 	"sync"
 )
@@ -139,9 +138,13 @@ func Caller() *Frame {
 	return caller
 }
 
-// Foreign yields the frames above the nearest [Guard], less ours and the runtime's.
-func Foreign() iter.Seq[*Frame] {
-	return func(yield func(*Frame) bool) {
-		walk(framesToGuard, func(site *callSite) bool { return !site.isForeign() || yield(&site.Frame) })
-	}
+// Foreign returns the frames above the nearest [Guard], less ours and the runtime's.
+func Foreign() (frames []*Frame) {
+	walk(framesToGuard, func(site *callSite) bool {
+		if site.isForeign() {
+			frames = append(frames, &site.Frame)
+		}
+		return true
+	})
+	return frames
 }

@@ -17,7 +17,7 @@ type Shortfall struct {
 
 const (
 	// A shortfall is certain once luck that bad has a chance under e^-surprise, about
-	// 1 in 500 million. That leaves room for the engine's cases not being independent.
+	// 1 in 500 million. That leaves room for the cases not being independent.
 	surprise = 20
 	// A class that stays just short is given up on after this many cases.
 	patience = 20_000
@@ -40,6 +40,20 @@ func (t *Tally) Shortfalls() (short []Shortfall) {
 		short = append(short, Shortfall{label, c.cases, share, c.required, certain})
 	}
 	return short
+}
+
+// Unsettled reports whether the run falls short of something only by bad luck, perhaps, so
+// that more cases should decide.
+func (t *Tally) Unsettled() bool {
+	const patienceForAStep = 20
+	short := t.Shortfalls()
+	if slices.ContainsFunc(short, func(s Shortfall) bool { return s.Certain }) {
+		return false
+	}
+	if t.Blocked() != nil {
+		return t.Valid < patienceForAStep
+	}
+	return len(short) > 0 || len(t.NeverRan()) > 0 && t.Valid < patienceForOne
 }
 
 // divergence is the exponent in Chernoff's bound on seeing the share seen when the

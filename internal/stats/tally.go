@@ -16,7 +16,7 @@ const (
 	Event  Kind = iota // the case is in the class Label
 	Cover              // the class Label needs the share Value; the case is in it if Hit
 	Number             // a measurement
-	Target             // a measurement that the engine maximizes
+	Target             // a measurement that the search maximizes
 )
 
 // An Observation is something that a case said about itself.
@@ -25,6 +25,22 @@ type Observation struct {
 	Hit   bool
 	Label string
 	Value float64
+}
+
+// BestScores updates best, which has one Target for each label, with the higher ones of observations.
+func BestScores(best, observations []Observation) []Observation {
+	for _, o := range observations {
+		if o.Kind != Target {
+			continue
+		}
+		switch i := slices.IndexFunc(best, func(b Observation) bool { return b.Label == o.Label }); {
+		case i >= 0:
+			best[i].Value = max(best[i].Value, o.Value)
+		case len(best) < maxLabels:
+			best = append(best, o)
+		}
+	}
+	return best
 }
 
 // A History is what one state machine did in one case.
@@ -36,6 +52,8 @@ type History struct {
 type Rule struct {
 	Name          string
 	Ran, Rejected int
+	// MustRun is whether the test fails unless some case completes the rule.
+	MustRun bool
 }
 
 // A user can make labels and rule names from drawn values. Past these limits, new
@@ -74,7 +92,8 @@ type summary struct {
 }
 
 func (s *summary) add(v float64) {
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.min, s.max = v, v
 	}
 	s.min, s.max = math.Min(s.min, v), math.Max(s.max, v)
@@ -138,14 +157,16 @@ func (t *Tally) addHistory(h History) {
 		return slices.EqualFunc(m.rules, h.Rules, func(a, b Rule) bool { return a.Name == b.Name })
 	})
 	if i < 0 {
-		if i = len(t.machines); i == maxMachines {
+		i = len(t.machines)
+		// A requirement is never dropped.
+		if i >= maxMachines && !slices.ContainsFunc(h.Rules, func(r Rule) bool { return r.MustRun }) {
 			return
 		}
 		t.machines = append(t.machines, &machine{make([]Rule, len(h.Rules)), map[int]int{}})
 	}
 	m, steps := t.machines[i], 0
 	for i, r := range h.Rules {
-		m.rules[i] = Rule{r.Name, m.rules[i].Ran + r.Ran, m.rules[i].Rejected + r.Rejected}
+		m.rules[i] = Rule{r.Name, m.rules[i].Ran + r.Ran, m.rules[i].Rejected + r.Rejected, r.MustRun}
 		steps += r.Ran
 	}
 	m.lengths[steps]++
@@ -168,6 +189,20 @@ func (t *Tally) CommonestRejection() (why Rejection, count int) {
 		}
 	}
 	return why, count
+}
+
+// NeverRan returns the names of the rules that must run, and that no case has completed.
+func (t *Tally) NeverRan() (names []string) {
+	ran := map[string]bool{}
+	for _, m := range t.machines {
+		for _, r := range m.rules {
+			ran[r.Name] = ran[r.Name] || r.MustRun && r.Ran > 0
+			if r.MustRun && !slices.Contains(names, r.Name) {
+				names = append(names, r.Name)
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return ran[name] })
 }
 
 // Blocked returns the rules of a machine that never took a step, if there is one.

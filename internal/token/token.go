@@ -1,16 +1,20 @@
-// Package token writes and reads replay tokens.
+// Package token writes and reads replay tokens. A saved failure is a token in a file.
 //
 // A token is its format version, a dot, and then in URL-safe base64:
 //
-//	flags     one byte; from its lowest bit: search, open, portable, no target, no shrink
+//	flags     a varint
 //	test      4 bytes: the hash of the test's package and name, or 0 outside a test
 //	property  4 bytes: the hash of the property's key
-//	          then, for one case: its count of choices (a varint) and the engine's blob
-//	          or, for a search: its count of cases (a varint) and its seed (8 bytes)
+//	body      one case, or a search
 //	checksum  3 bytes of the CRC-32 of all that
 //
-// Numbers are little-endian, and a hash is a CRC-32. This is a released format: a change to
-// it, to the engine's blobs or to the order of a generator's draws needs a new version.
+// In format 2, a case is its layout, its build hash and its count of calls as varints, and then
+// its blob. A search is its version, seed, budget, workers, worker and round as varints.
+//
+// In format 1, a case is its count of calls and its blob. A search of format 1 is refused.
+//
+// Fixed-size numbers are little-endian, and a hash is a CRC-32. Both formats are released, so
+// neither may change.
 //
 // A token may also be "@" and the name of a file that holds one.
 package token
@@ -25,36 +29,41 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/search"
 )
 
 const (
-	version      = "1"
-	headerSize   = 9
+	latestFormat = 2
 	checksumSize = 3
 )
 
-const (
-	flagSearch = 1 << iota
-	flagOpen
-	flagPortable
-	flagNoTarget
-	flagNoShrink
-	knownFlags = 1<<iota - 1
-)
-
-// A Token names a property and says how to make it fail: by one case, or, if there is
-// no Blob, by repeating a search.
+// A Token names a property and says how to make it fail: by one case or, if there is no Blob,
+// by repeating a search.
 type Token struct {
 	Test, Property uint32
 
-	Blob     string // the engine's, in base64
-	Choices  int    // how many primitive draws the case made
-	Open     bool   // whether it would have drawn more, had it not failed
-	Portable bool   // whether it came from a fuzzer
+	// Blob holds the choices of the case, as [choice.Record.Blob] gives them.
+	Blob   string
+	Layout choice.Layout
+	// Open is whether the case would have drawn more, had it not failed.
+	Open bool
+	// Flaky is whether the case did not fail every time.
+	Flaky bool
+	// Shrunk is whether shrinking finished.
+	Shrunk bool
+	Conditions
 
-	Seed  uint64
-	Cases int
-	// The phases that the search went without.
+	// EngineOnly is whether the case was recorded in format 1, so that only the engine can replay
+	// it. Calls then counts the engine calls that it made, and Portable says whether it came
+	// from a fuzzer.
+	EngineOnly, Portable bool
+	Calls                int
+
+	// Batch is the part of a search that found the failure.
+	Batch search.Batch
+	// NoTarget and NoShrink are the phases that the search went without.
 	NoTarget, NoShrink bool
 }
 
@@ -67,29 +76,41 @@ func checksum(data []byte) []byte {
 	return little.AppendUint32(nil, crc32.ChecksumIEEE(data))[:checksumSize]
 }
 
-func (t *Token) flags() map[byte]*bool {
-	return map[byte]*bool{flagOpen: &t.Open, flagPortable: &t.Portable, flagNoTarget: &t.NoTarget, flagNoShrink: &t.NoShrink}
+// flagSearch is the lowest flag, in both formats.
+const flagSearch = 1
+
+// flags returns the fields that the other flags stand for, from the second bit up.
+func (t *Token) flags(format uint64) []*bool {
+	if format == 1 {
+		return []*bool{&t.Open, &t.Portable, &t.NoTarget, &t.NoShrink}
+	}
+	return []*bool{&t.Open, &t.Shrunk, &t.Long, &t.Flaky, &t.Race, &t.Synctest, &t.Timeout, &t.NoTarget, &t.NoShrink, &t.EngineOnly, &t.Portable}
 }
 
-// String returns the token as a word that needs no quoting in a shell.
+// String returns the token in the latest format, as a word that needs no quoting in a shell.
 func (t Token) String() string {
-	data := little.AppendUint32(little.AppendUint32([]byte{0}, t.Test), t.Property)
-	for flag, field := range t.flags() {
+	flags, numbers := uint64(0), []uint64{uint64(t.Layout), uint64(t.Build), uint64(t.Calls)}
+	if b := t.Batch; t.Blob == "" {
+		flags, numbers = flagSearch, []uint64{search.Version, b.Seed, uint64(b.Budget), uint64(b.Workers), uint64(b.Worker), uint64(b.Round)}
+	}
+	for i, field := range t.flags(latestFormat) {
 		if *field {
-			data[0] |= flag
+			flags |= 2 << i
 		}
 	}
-	if t.Blob == "" {
-		data[0] |= flagSearch
-		data = little.AppendUint64(binary.AppendUvarint(data, uint64(t.Cases)), t.Seed)
-	} else {
-		// The engine wrote the blob. Were it not base64, the token would be refused when read.
-		data, _ = base64.StdEncoding.AppendDecode(binary.AppendUvarint(data, uint64(t.Choices)), []byte(t.Blob))
+	data := little.AppendUint32(little.AppendUint32(binary.AppendUvarint(nil, flags), t.Test), t.Property)
+	for _, n := range numbers {
+		data = binary.AppendUvarint(data, n)
 	}
-	return version + "." + base64.RawURLEncoding.EncodeToString(append(data, checksum(data)...))
+	data = append(data, t.Blob...)
+	return strconv.Itoa(latestFormat) + "." + base64.RawURLEncoding.EncodeToString(append(data, checksum(data)...))
 }
 
-var errGarbled = errors.New("it is garbled or cut short; copy the whole token from the report again")
+var (
+	errGarbled     = errors.New("it is garbled or cut short; copy the whole token from the report again")
+	errOtherSearch = errors.New("it holds no case, only the seed of a search by another release of purehegel, " +
+		"and this release makes other cases from that seed. Use the release that printed it, or remove the token and search again")
+)
 
 // Read parses text, or the file that it names.
 func Read(text string) (Token, error) {
@@ -98,41 +119,84 @@ func Read(text string) (Token, error) {
 		if err != nil {
 			return Token{}, err
 		}
-		text = strings.TrimPrefix(string(contents), "\uFEFF")
+		text = string(contents)
 	}
 	return Parse(text)
 }
 
-// Parse reads what [Token.String] wrote.
+// Parse reads a token of any format. It may have a byte-order mark and line breaks, as in a file.
 func Parse(text string) (Token, error) {
-	format, encoded, dotted := strings.Cut(strings.TrimSpace(text), ".")
-	if _, err := strconv.ParseUint(format, 10, 16); err != nil || !dotted {
+	prefix, encoded, dotted := strings.Cut(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")), ".")
+	format, err := strconv.ParseUint(prefix, 10, 16)
+	if err != nil || !dotted || format == 0 {
 		return Token{}, errGarbled
 	}
-	if format != version {
-		return Token{}, fmt.Errorf("it is in format %s, and this release of purehegel reads format %s; use the release that printed it", format, version)
+	if format > latestFormat {
+		return Token{}, fmt.Errorf("it is in format %d, and this release of purehegel reads formats up to %d; use the release that printed it", format, latestFormat)
 	}
 	data, err := base64.RawURLEncoding.DecodeString(encoded)
 	end := len(data) - checksumSize
-	if err != nil || end <= headerSize || string(checksum(data[:end])) != string(data[end:]) {
+	if err != nil || end < 0 || string(checksum(data[:end])) != string(data[end:]) {
 		return Token{}, errGarbled
 	}
-	flags := data[0]
-	t := Token{Test: little.Uint32(data[1:]), Property: little.Uint32(data[5:])}
-	for flag, field := range t.flags() {
-		*field = flags&flag != 0
-	}
-	count, size := binary.Uvarint(data[headerSize:end])
-	if size <= 0 || count > math.MaxInt32 || flags&^knownFlags != 0 {
-		return Token{}, errGarbled
-	}
-	switch rest := data[headerSize+size : end]; {
-	case flags&flagSearch == 0 && len(rest) > 0:
-		t.Choices, t.Blob = int(count), base64.StdEncoding.EncodeToString(rest)
-	case flags&flagSearch != 0 && len(rest) == 8 && count > 0:
-		t.Cases, t.Seed = int(count), little.Uint64(rest)
-	default:
-		return Token{}, errGarbled
+	t, err := parseData(format, &reader{rest: data[:end]})
+	if err != nil {
+		return Token{}, err
 	}
 	return t, nil
+}
+
+func parseData(format uint64, r *reader) (t Token, err error) {
+	fields := t.flags(format)
+	flags := r.number(2<<len(fields) - 1)
+	for i, field := range fields {
+		*field = flags&(2<<i) != 0
+	}
+	t.Test, t.Property = r.hash(), r.hash()
+	switch {
+	case flags&flagSearch == 0:
+		t.Layout, t.EngineOnly = choice.Layout1, t.EngineOnly || format == 1
+		if format > 1 {
+			t.Layout, t.Build = choice.Layout(r.number(math.MaxUint8)), uint16(r.number(math.MaxUint16))
+		}
+		t.Calls = int(r.number(math.MaxInt32))
+		t.Blob = string(r.rest)
+		r.damaged = r.damaged || t.Blob == "" || t.Layout == 0
+		if t.Layout > choice.Latest {
+			err = fmt.Errorf("its case has layout %d, which only a later release of purehegel can read; use the release that printed it", t.Layout)
+		}
+	case format == 1 || r.number(math.MaxInt32) != search.Version:
+		err = errOtherSearch
+	default:
+		count := func() int { return int(r.number(math.MaxInt)) }
+		t.Batch = search.Batch{Seed: r.number(math.MaxUint64), Budget: count(), Workers: count(), Worker: count(), Round: count()}
+		r.damaged = r.damaged || len(r.rest) > 0 || !t.Batch.Valid()
+	}
+	if r.damaged {
+		err = errGarbled
+	}
+	return t, err
+}
+
+// A reader takes numbers from the front of a token's data. Once it is damaged, they mean nothing.
+type reader struct {
+	rest    []byte
+	damaged bool
+}
+
+func (r *reader) number(limit uint64) uint64 {
+	n, size := binary.Uvarint(r.rest)
+	if size <= 0 || n > limit {
+		r.damaged = true
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return n
+}
+
+func (r *reader) hash() uint32 {
+	var word [4]byte
+	n := copy(word[:], r.rest)
+	r.rest, r.damaged = r.rest[n:], r.damaged || n < len(word)
+	return little.Uint32(word[:])
 }

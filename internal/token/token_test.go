@@ -2,26 +2,55 @@ package token
 
 import (
 	"encoding/base64"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/search"
 )
 
 // Users hold tokens, so these texts must never change.
-var released = map[string]Token{
-	"1.AAEAAAACAAAArAIAAQIDVunK":       {Test: 1, Property: 2, Blob: "AAECAw==", Choices: 300},
-	"1.BszBqWsQZqaXAP_vxPGy":           {Test: Hash("pkg TestX"), Property: Hash("pkg TestX 2"), Blob: "/+8=", Open: true, Portable: true},
-	"1.AQAAAAD_____iCf-_________3tpIA": {Property: math.MaxUint32, Seed: math.MaxUint64 - 1, Cases: 5000},
-	"1.CQAAAAAAAAAAAQEAAAAAAAAAfcPJ":   {Seed: 1, Cases: 1, NoTarget: true},
-	"1.EQAAAAAAAAAAAQEAAAAAAAAAaTE7":   {Seed: 1, Cases: 1, NoShrink: true},
-}
+var (
+	format1 = map[string]Token{
+		"1.AAEAAAACAAAArAIAAQIDVunK": {Test: 1, Property: 2, Blob: "\x00\x01\x02\x03", Calls: 300, Layout: choice.Layout1, EngineOnly: true},
+		"1.BszBqWsQZqaXAP_vxPGy": {
+			Test: Hash("pkg TestX"), Property: Hash("pkg TestX 2"), Blob: "\xff\xef", Open: true,
+			Layout: choice.Layout1, EngineOnly: true, Portable: true,
+		},
+	}
+	format1Searches = []string{"1.AQAAAAD_____iCf-_________3tpIA", "1.CQAAAAAAAAAAAQEAAAAAAAAAfcPJ", "1.EQAAAAAAAAAAAQEAAAAAAAAAaTE7"}
+
+	released = map[string]Token{
+		"2.MgEAAAACAAAAAgcAAAGSU3M":                 {Test: 1, Property: 2, Blob: "\x00\x01", Layout: choice.Layout2, Open: true, Flaky: true, Conditions: Conditions{Race: true, Build: 7}},
+		"2.zAEAAAAAAAAAAAIAAP96Dhk":                 {Blob: "\xff", Layout: choice.Layout2, Shrunk: true, Conditions: Conditions{Long: true, Synctest: true, Timeout: true}},
+		"2.gBgAAAAAAAAAAAEArAIBpg6M":                {Blob: "\x01", Layout: choice.Layout1, EngineOnly: true, Portable: true, Calls: 300},
+		"2.gQYAAAAA_____wH___________8BiCcDAgHg4pc": {Property: math.MaxUint32, NoTarget: true, NoShrink: true, Batch: search.Batch{Seed: math.MaxUint64, Budget: 5000, Workers: 3, Worker: 2, Round: 1}},
+	}
+)
 
 func TestFormatIsStable(t *testing.T) {
 	for text, want := range released {
 		if got, err := Parse(text); got != want || err != nil || want.String() != text {
 			t.Errorf("%s reads as %+v, %v; %+v is written %s", text, got, err, want, want)
+		}
+	}
+}
+
+func TestFormat1KeepsItsCasesAndRefusesItsSearches(t *testing.T) {
+	for text, want := range format1 {
+		for _, text := range []string{text, want.String()} {
+			if got, err := Parse(text); got != want || err != nil {
+				t.Errorf("%s reads as %+v, %v; want %+v", text, got, err, want)
+			}
+		}
+	}
+	for _, text := range format1Searches {
+		if got, err := Parse(text); !errors.Is(err, errOtherSearch) {
+			t.Errorf("%s reads as %+v, %v", text, got, err)
 		}
 	}
 }
@@ -33,7 +62,7 @@ func TestDamageIsNoticed(t *testing.T) {
 	}
 	damaged := []string{
 		"x.AAAA", "1.!", sealed(0x80, 1, 1), sealed(0, 1), sealed(0, 0x80), sealed(0, 0xff, 0xff, 0xff, 0xff, 0x7f, 1),
-		sealed(flagSearch, 1, 1), sealed(flagSearch, make([]byte, 9)...),
+		Token{Batch: search.Batch{Budget: 1}}.String(), Token{Blob: "no layout"}.String(),
 	}
 	for text := range released {
 		for i := range len(text) {
@@ -45,8 +74,11 @@ func TestDamageIsNoticed(t *testing.T) {
 			t.Errorf("%q reads as %+v, %v", text, got, err)
 		}
 	}
-	if _, err := Parse("2.AAAA"); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if _, err := Parse("3.AAAA"); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("a later format gives %v", err)
+	}
+	if _, err := Parse(Token{Blob: "x", Layout: choice.Latest + 1}.String()); err == nil || !strings.Contains(err.Error(), "a later release") {
+		t.Errorf("a later layout gives %v", err)
 	}
 }
 
@@ -72,9 +104,9 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		// The second gets past the checksum.
-		sealed := "1." + base64.RawURLEncoding.EncodeToString(append(data[:len(data):len(data)], checksum(data)...))
-		for _, text := range []string{string(data), sealed} {
+		// The later ones get past the checksum.
+		sealed := base64.RawURLEncoding.EncodeToString(append(data[:len(data):len(data)], checksum(data)...))
+		for _, text := range []string{string(data), "1." + sealed, "2." + sealed} {
 			if first, err := Parse(text); err == nil {
 				if second, err := Parse(first.String()); second != first || err != nil {
 					t.Errorf("%q reads as %+v, and then as %+v, %v", text, first, second, err)

@@ -1,0 +1,105 @@
+package choice
+
+// A Replay is the source that repeats a record. It takes a choice from another source
+// wherever the record has a hole, has ended, or has a choice that the request does not allow.
+type Replay struct {
+	record *Record
+	filler Source
+	// Limit, if it is not 0, is how many choices the root stream may make before it overruns.
+	Limit int
+
+	next, made int
+	depth      int32 // how many spans are open
+	holeDepth  int32 // the depth of the span whose end closes the current hole, or 0
+	misfit     bool
+	extended   bool
+	forks      []*Replay
+}
+
+// NewReplay returns a source for record, which it does not change. filler makes the other choices.
+func NewReplay(record *Record, filler Source) *Replay { return &Replay{record: record, filler: filler} }
+
+// take returns the record's next choice, or a hole if it has none.
+func (p *Replay) take() Choice {
+	if p.holeDepth > 0 {
+		return OneHole()
+	}
+	if p.next == len(p.record.Choices) {
+		p.extended = true
+		return OneHole()
+	}
+	c := p.record.Choices[p.next]
+	p.next++
+	if c.Kind == Hole && int32(c.Bits) <= p.depth {
+		p.holeDepth = int32(c.Bits)
+	}
+	return c
+}
+
+// Choose implements [Source].
+func (p *Replay) Choose(r *Request, earlier []Choice) (Choice, error) {
+	p.made++
+	if p.Limit > 0 && p.made > p.Limit {
+		return Choice{}, ErrOverrun
+	}
+	if c := p.take(); c.Kind != Hole {
+		if r.Allows(c) {
+			return c, nil
+		}
+		p.misfit = true
+	}
+	return p.filler.Choose(r, earlier)
+}
+
+// StartSpan implements [Source].
+func (p *Replay) StartSpan(label uint64) {
+	p.depth++
+	p.filler.StartSpan(label)
+}
+
+// StopSpan implements [Source].
+func (p *Replay) StopSpan(discard bool) {
+	p.depth--
+	if p.depth < p.holeDepth {
+		p.holeDepth = 0
+	}
+	p.filler.StopSpan(discard)
+}
+
+// Fork implements [Source].
+func (p *Replay) Fork() (Source, error) {
+	filler, err := p.filler.Fork()
+	if err != nil {
+		return nil, err
+	}
+	fork := &Replay{record: &Record{}, filler: filler, Limit: p.Limit}
+	switch c := p.take(); c.Kind {
+	case Fork:
+		fork.record = p.record.Forks[c.Bits]
+	case Hole:
+	default:
+		p.misfit = true
+	}
+	p.forks = append(p.forks, fork)
+	return fork, nil
+}
+
+// A Fit says how well a record matched the requests of the case that replayed it.
+type Fit struct {
+	// Misfit is whether some recorded choice was not allowed.
+	Misfit bool
+	// Unused is whether some recorded choice was never asked for.
+	Unused bool
+	// Extended is whether the case went on past the end of the record.
+	Extended bool
+}
+
+// Fit describes the replay, with all its forks. Call it once the case has ended.
+func (p *Replay) Fit() Fit {
+	fit := Fit{Misfit: p.misfit, Unused: p.next < len(p.record.Choices), Extended: p.extended}
+	for _, fork := range p.forks {
+		of := fork.Fit()
+		fit = Fit{fit.Misfit || of.Misfit, fit.Unused || of.Unused, fit.Extended || of.Extended}
+	}
+	return fit
+}

@@ -1,6 +1,0 @@
-//go:build !race
-
-package draw
-
-func raceDisable() {}
-func raceEnable()  {}

@@ -1,0 +1,146 @@
+package draw
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A Scope is what ends with a case: its context, its goroutines and its cleanups.
+type Scope struct {
+	c          *Case
+	goroutines sync.WaitGroup
+	ctx        atomic.Pointer[context.Context]
+	// ArtifactDir holds the case's folder for output files, once it has one.
+	ArtifactDir atomic.Pointer[string]
+
+	mu        sync.Mutex // guards the rest
+	cancel    context.CancelFunc
+	cleanups  []func()
+	cancelled bool
+	cleaned   bool
+}
+
+// Cleanup has f called when the case ends. It reports false, and does nothing, if it is too late.
+func (p *Scope) Cleanup(f func()) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.cleaned {
+		p.cleanups = append(p.cleanups, f)
+	}
+	return !p.cleaned
+}
+
+// CleanUp cancels the context and runs the cleanups, the latest first. After a timeout two
+// goroutines may call it, and each cleanup still runs once.
+func (p *Scope) CleanUp() {
+	p.mu.Lock()
+	p.cancelLocked()
+	last := len(p.cleanups) - 1
+	if last < 0 {
+		p.cleaned = true
+		p.mu.Unlock()
+		return
+	}
+	f := p.cleanups[last]
+	p.cleanups = p.cleanups[:last]
+	p.mu.Unlock()
+
+	defer p.CleanUp() // The others run even if f ends the goroutine.
+	p.c.Root.resume()
+	p.c.Root.Guard(f)
+}
+
+// Context returns the case's context.
+func (p *Scope) Context() context.Context {
+	if ctx := p.ctx.Load(); ctx != nil {
+		return *ctx // A lock here could hide a race between rules from the race detector.
+	}
+	ctx := context.Background()
+	if p.c.Host.Context != nil {
+		ctx = context.WithoutCancel(p.c.Host.Context) // A case that is cut off would seem to fail.
+	}
+	if p.c.inOwnBubble() {
+		return ctx // The bubble ends before the case does, so it would never see a cancellation.
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.cancel == nil {
+		ctx, p.cancel = context.WithCancel(ctx)
+		ctx.Done() // This makes the channel now. If a bubble made it, only that bubble could close it.
+		p.ctx.Store(&ctx)
+		if p.cancelled {
+			p.cancel()
+		}
+	}
+	return *p.ctx.Load()
+}
+
+// Cancel cancels the case's context.
+func (p *Scope) Cancel() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cancelLocked()
+}
+
+func (p *Scope) cancelLocked() {
+	if !p.cancelled && p.cancel != nil {
+		p.cancel()
+	}
+	p.cancelled = true
+}
+
+// Go runs body on a new goroutine that draws from s, and that the case waits for.
+func (p *Scope) Go(s *Stream, body func()) {
+	group := &p.goroutines
+	if p.c.inOwnBubble() {
+		group = new(sync.WaitGroup) // The bubble waits for the goroutine.
+	}
+	p.GoIn(group, s, body)
+}
+
+// GoIn runs body on a new goroutine of group that draws from s.
+func (p *Scope) GoIn(group *sync.WaitGroup, s *Stream, body func()) {
+	group.Add(1)
+	go func() {
+		defer group.Done()
+		defer func() {
+			if !s.Running() {
+				p.Cancel() // Other goroutines may be waiting for this one.
+			}
+		}()
+		s.Guard(body)
+	}()
+}
+
+// Grace is how long the goroutines of a case have to notice that it was cut short.
+const Grace = 250 * time.Millisecond
+
+// Join waits for group, and reports whether all of it returned. Once the context is
+// cancelled it waits only for [Grace], since a goroutine may be waiting for one that has gone.
+func (p *Scope) Join(group *sync.WaitGroup) bool {
+	done := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+		return true
+	case <-p.Context().Done():
+		return Finishes(done, Grace)
+	}
+}
+
+// Finishes reports whether done is closed within limit.
+func Finishes(done <-chan struct{}, limit time.Duration) bool {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-done:
+		return true
+	case <-timer.C:
+		return false
+	}
+}

@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"fmt"
+
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/search"
+	"github.com/purehegel/purehegel/internal/settings"
+)
+
+// runExplicit runs each Example and each Replay.
+func runExplicit(x *executor) (failures []*Failure) {
+	r := x.r
+	if !r.hasPhase(settings.PhaseExplicit) {
+		return nil
+	}
+	for _, e := range r.Examples {
+		if !r.shouldStop() {
+			failures = append(failures, runExample(x, e)...)
+		}
+	}
+	for _, p := range r.Replays {
+		if !r.shouldStop() {
+			found, _ := runReplay(x, p)
+			failures = append(failures, found...)
+		}
+	}
+	return failures
+}
+
+// runExample runs an explicit example. If the property draws more than the example gives, those
+// draws take their simplest values or, while the property rejects them, random ones.
+func runExample(x *executor, e Example) []*Failure {
+	const tries = 200
+	r := x.r
+	var source choice.Source = choice.NoInput()
+	random := search.New(0, nil, false).NewWorker(0)
+	for try := 1; ; try++ {
+		setup := x.capturing(choice.Latest)
+		setup.Script = draw.NewScript(e.Site, e.Values, e.Open)
+		result := x.execute(source, setup)
+		drewMore := result.Record.Len() > 0 && e.Open
+		if (result.Outcome == draw.Rejected || result.Outcome == draw.Overrun) && drewMore && try < tries {
+			source = random.Next(try)
+			continue
+		}
+		r.verdict.countExplicit(result)
+		switch unused := setup.Script.Unused(); {
+		case result.Outcome == draw.Failed:
+			f := newFailure(r, report.Example, result, true)
+			f.Option, f.final = e.Site, true
+			return []*Failure{f}
+		case result.SkippedAtOnce():
+		case result.Outcome == draw.Rejected:
+			r.verdict.fail(usageError(e.Site, fmt.Sprintf("this Example checks nothing: it is rejected by %s at %s. Change or remove it",
+				result.Message, result.Site)))
+		case result.Outcome == draw.Overrun:
+			r.verdict.fail(usageError(e.Site, "this Example checks nothing: after its values, the property never stops drawing. Give it more values"))
+		case result.Outcome == draw.Passed && unused > 0:
+			r.verdict.fail(usageError(e.Site, "this Example has too many values: no draw took its last "+plural(unused, "value")))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,189 @@
+package runner
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/purehegel/purehegel/internal/backend"
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/database"
+	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/race"
+	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/settings"
+)
+
+// An executor runs cases of one property, one after another, on one goroutine.
+type executor struct {
+	r *run
+	// result is that of the latest case.
+	result draw.Result
+	// current is the latest case, for the watch.
+	current atomic.Pointer[draw.Case]
+	// marker says how far this goroutine has got, in case the process dies. It may be nil.
+	marker *database.Marker
+	// suspect is whether to echo cases, because the last run died in one like them.
+	suspect bool
+	// heading names the next case when it is echoed.
+	heading int
+	engine  *backend.Session // nil until it is needed
+}
+
+func newExecutor(r *run) *executor {
+	x := &executor{r: r}
+	r.watch.add(&x.current)
+	return x
+}
+
+func (x *executor) close() {
+	x.marker.Remove()
+	if x.engine != nil {
+		x.engine.Close()
+	}
+}
+
+// session returns the goroutine's session with the engine.
+func (x *executor) session() *backend.Session {
+	if x.engine == nil {
+		s := &x.r.settings
+		x.engine = backend.NewSession(backend.Options{Verbosity: s.Verbosity, Strictness: s.Strictness, URandom: s.URandom, Log: x.r.log.say})
+	}
+	return x.engine
+}
+
+// logging returns the setup for a case that may be the only one to show a failure.
+func (x *executor) logging(layout choice.Layout) *draw.Setup {
+	return &draw.Setup{Host: &x.r.host, Layout: layout, Logs: true}
+}
+
+// capturing returns the setup for a case that is likely to be reported.
+func (x *executor) capturing(layout choice.Layout) *draw.Setup {
+	return &draw.Setup{Host: &x.r.host, Layout: layout, Logs: true, Capture: true}
+}
+
+// execute runs the property once on source. The result is valid until the next call.
+//
+// A usage error ends the whole run, so execute adds it to the verdict. That cannot be left to the
+// caller, because the mistake may be one that ends the goroutine.
+func (x *executor) execute(source choice.Source, setup *draw.Setup) *draw.Result {
+	result := x.probe(source, setup, true)
+	if len(result.Observations) > 0 && result.Outcome != draw.Rejected && result.Outcome != draw.Overrun {
+		x.r.verdict.noteScores(result.Observations)
+	}
+	return result
+}
+
+// probe is execute, except that unless strict is true, a usage error is only the case's outcome.
+func (x *executor) probe(source choice.Source, setup *draw.Setup, strict bool) *draw.Result {
+	r, result := x.r, &x.result
+	if r.settings.Echo || x.suspect {
+		setup = withEcho(x, setup)
+		defer awaitGoroutines(runtime.NumGoroutine())
+	}
+	c := draw.NewCase(setup, source, result)
+	x.current.Store(c)
+	races := watchRaces()
+	defer func() {
+		c.Close(result)
+		races.blame(result, r)
+		if err := misuseOf(r, result); err != nil && (strict || result.Message == draw.Exited) {
+			r.verdict.fail(err)
+		}
+	}()
+	if r.settings.CaseTimeout > 0 || r.settings.Synctest {
+		runIsolated(r, c)
+	} else {
+		c.Run(r.Body)
+	}
+	return result
+}
+
+// misuseOf returns the usage error of a case, or nil. It also notices a property that reported to
+// the outer test, and makes that the case's outcome.
+func misuseOf(r *run, result *draw.Result) error {
+	// The race detector fails every running test, which is no mistake of this kind.
+	outerFailed := r.healthy && race.Errors() == 0 && r.tb.Failed()
+	if result.Outcome != draw.Misused && !outerFailed {
+		return nil
+	}
+	exited := result.Outcome == draw.Misused && result.Message == draw.Exited
+	site, message := result.Site, result.Message
+	switch {
+	case exited && r.tb != nil && r.tb.Skipped():
+		r.verdict.outerSkipped.Store(true)
+		r.verdict.aborted.Store(true)
+		return nil
+	case exited && r.tb != nil && r.tb.Failed():
+		message = "the property called Fatal or FailNow on the outer test."
+	case exited:
+		message = "the property's goroutine exited, by runtime.Goexit or through another test."
+	case result.Outcome == draw.Misused:
+		return usageError(site, message)
+	default:
+		site, message = r.Site, "the outer test was failed while the property ran."
+		result.Outcome, result.Site = draw.Misused, site
+	}
+	message += " Report to the *hegel.T that the property is given, so that the case can be shrunk. It drew:\n"
+	return usageError(site, message+report.Story(result.Entries, r.host.Package))
+}
+
+// statusOf returns how a case ended, for the engine.
+func statusOf(result *draw.Result) backend.Status {
+	return [...]backend.Status{
+		draw.Passed: backend.Passed, draw.Rejected: backend.Rejected, draw.Overrun: backend.Overrun,
+		draw.Failed: backend.Failed, draw.Misused: backend.Stop,
+	}[result.Outcome]
+}
+
+// raceOrigin is the origin of every data race.
+const raceOrigin = "data race"
+
+// Under the race detector, these count the cases of the whole process that are running, and
+// that have started.
+var casesRunning, casesStarted atomic.Int64
+
+// A raceWatch tells whether the race detector reported a race during one case.
+type raceWatch struct {
+	errors  int
+	started int64
+	alone   bool
+}
+
+func watchRaces() raceWatch {
+	if !race.Enabled {
+		return raceWatch{}
+	}
+	race.Disable() // The counters must not order the cases of parallel tests.
+	defer race.Enable()
+	return raceWatch{race.Errors(), casesStarted.Add(1), casesRunning.Add(1) == 1}
+}
+
+// blame fails the case if a race was reported while it ran.
+func (w raceWatch) blame(result *draw.Result, r *run) {
+	if !race.Enabled {
+		return
+	}
+	race.Disable()
+	casesRunning.Add(-1)
+	alone := w.alone && casesStarted.Load() == w.started
+	race.Enable()
+	if race.Errors() == w.errors || result.Outcome == draw.Misused {
+		return
+	}
+	message := "the race detector reported a data race during this case; its report is above"
+	if !alone {
+		message += ".\nAnother property was running at the same time, so check that the race is this one's"
+	}
+	result.Entries = append(result.Entries, journal.Entry{Kind: journal.Failure, Text: message})
+	result.Outcome, result.Verdict = draw.Failed, draw.Verdict{Site: r.Site, Origin: raceOrigin, Message: message, Open: true}
+}
+
+// workersOf returns how many cases may run at once. The race detector does not say which
+// goroutine it has reported on, so under it cases run one at a time.
+func workersOf(s *settings.Settings) int {
+	if race.Enabled {
+		return 1
+	}
+	return s.Workers
+}

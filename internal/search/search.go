@@ -1,0 +1,106 @@
+// Package search is the random source: it makes cases in Go, aimed at likely bugs.
+//
+// Each case first picks a style, and keeps it for all its choices: how large collections
+// are, what kind of numbers and text it has, and how often it reuses an earlier value. A mix
+// of extreme styles finds more bugs than one average style does.
+//
+// Some cases are made differently. A fixed set of early ones sweeps through the boundary
+// values. A small input space is covered without repeats. When the property rejects most
+// cases, or gives scores, most cases are variations of earlier ones.
+//
+// A seed gives the same cases on every platform, so this package avoids floating-point
+// functions and fused operations whose results depend on the processor.
+package search
+
+import (
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/literals"
+	"github.com/purehegel/purehegel/internal/stats"
+)
+
+// Version changes whenever a seed may give other cases than before. A token that repeats a
+// search holds it.
+const Version = 1
+
+// A Search is what the workers of one run share.
+type Search struct {
+	literals func() *literals.Set
+	targets  bool
+	space    space
+}
+
+// New returns a search of about budget cases. load, unless it is nil, returns the constants
+// of the code under test. If targets is true, the search climbs toward high scores.
+func New(budget int, load func() *literals.Set, targets bool) *Search {
+	if load == nil {
+		load = func() *literals.Set { return &literals.Set{} }
+	}
+	// Part of the budget goes to the engine, and some values can be made in two ways.
+	return &Search{literals: load, targets: targets, space: space{limit: 0.8 * float64(budget)}}
+}
+
+// Enumerating reports whether the input space may be small enough to cover, and is not
+// covered yet. While it is true, a worker's cases depend on those of the other workers.
+func (s *Search) Enumerating() bool { return !s.space.closed.Load() }
+
+// A Worker makes cases for one goroutine. They depend on its seed, on the numbers given to
+// [Worker.Next], and on what it has observed.
+type Worker struct {
+	search   *Search
+	source   source
+	accepted accepted
+	climber  climber
+}
+
+// NewWorker returns a worker of s.
+func (s *Search) NewWorker(seed uint64) *Worker {
+	w := &Worker{search: s}
+	w.source.init(seed, s.literals)
+	w.source.repeats = new(repeats)
+	return w
+}
+
+// Next returns the source for the case with the given number, which counts the cases of all
+// workers from 0. The source is valid until the next call.
+func (w *Worker) Next(number int) choice.Source {
+	s := &w.source
+	s.begin(number)
+	if w.search.Enumerating() {
+		s.path.begin(&w.search.space)
+		return s
+	}
+	if s.sweep >= 0 {
+		return s
+	}
+	if record := w.climber.next(&s.style); record != nil {
+		return newVariation(record, s)
+	}
+	if record := w.accepted.next(&s.style); record != nil {
+		return newVariation(record, s)
+	}
+	return s
+}
+
+// Observe tells w how a case ended, whichever source made it. It must be called once after
+// each call of Next. It keeps none of its arguments.
+func (w *Worker) Observe(passed bool, record *choice.Record, observations []stats.Observation) {
+	w.source.end(record)
+	w.accepted.observe(&w.source.style, passed, record)
+	if !passed {
+		observations = nil
+	}
+	if w.search.targets && (len(observations) > 0 || w.climber.moved != nil) {
+		w.climber.observe(record, observations)
+	}
+}
+
+// A variation replays an edited record, and fills its holes at random.
+type variation struct {
+	*choice.Replay
+	choice.Planner
+}
+
+func newVariation(record *choice.Record, filler *source) variation {
+	filler.lengths.keepSmall()
+	return variation{choice.NewReplay(record, filler), filler}
+}

@@ -1,0 +1,222 @@
+package search
+
+import (
+	"hash/crc32"
+	"math/rand/v2"
+	"time"
+
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/literals"
+)
+
+// A source is the random [choice.Source] and [choice.Planner] of one goroutine. It serves one
+// case after another.
+type source struct {
+	style
+	integers integers
+	floats   floats
+	lengths  lengths
+	texts    texts
+	instants instants
+
+	path    path
+	repeats *repeats // nil in a fork
+	// branchSeed, unless it is 0, makes the case prefer some alternatives to others.
+	branchSeed uint64
+}
+
+func (s *source) init(seed uint64, load func() *literals.Set) {
+	s.pcg, s.loadLiterals = *rand.NewPCG(seed, 0x9E3779B97F4A7C15), load
+	s.integers.style, s.floats.style, s.lengths.style, s.texts.style, s.instants.style = &s.style, &s.style, &s.style, &s.style, &s.style
+	s.texts.lengths, s.texts.integers = &s.lengths, &s.integers
+}
+
+// begin starts a case. Each kind of choice picks its own style when it is first needed.
+func (s *source) begin(number int) {
+	s.style.begin(number)
+	s.integers.begin()
+	s.floats.begin()
+	s.lengths.begin()
+	s.texts.begin()
+	s.instants.begin()
+	s.branchSeed = 0
+	if word := s.word(); word%2 == 0 {
+		s.branchSeed = word
+	}
+}
+
+// end notes the choices of a case that has ended.
+func (s *source) end(record *choice.Record) {
+	s.path.end()
+	s.repeats.add(record.Choices)
+}
+
+// Choose implements [choice.Source].
+func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
+	c, err := s.propose(r, earlier)
+	if s.path.node != nil && err == nil {
+		return s.path.choose(r, c, func() (choice.Choice, error) { return s.uniform(r) })
+	}
+	if len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && r.Kind != choice.Boolean && s.sweep < 0 {
+		const tries = 3
+		for i := 0; i < tries && err == nil && s.repeats.has(earlier, c); i++ {
+			s.retries++
+			c, err = s.propose(r, earlier)
+			s.retries--
+		}
+	}
+	return c, err
+}
+
+// propose returns a choice in the style of the case.
+func (s *source) propose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
+	switch r.Kind {
+	case choice.Boolean:
+		if r.Forced || r.Planned {
+			return choice.OfBool(r.Value != 0), nil
+		}
+		return choice.OfBool(s.fraction() < r.Probability), nil
+	case choice.Integer:
+		switch {
+		case r.Planned && r.InRange(r.Value):
+			return r.Integer(r.Value), nil
+		case r.Role == choice.Value:
+			return r.Integer(s.integers.next(r, earlier)), nil
+		default:
+			return r.Integer(s.index(r)), nil
+		}
+	case choice.Big:
+		return choice.OfBig(s.integers.nextBig(r.Bigs, earlier)), nil
+	case choice.Float:
+		return choice.OfFloat(s.floats.next(&r.Floats, earlier)), nil
+	case choice.Bytes:
+		return s.texts.nextBytes(r, earlier), nil
+	default:
+		return s.texts.next(r, earlier)
+	}
+}
+
+// uniform returns a choice in no style, so that each one that r allows is likely enough.
+func (s *source) uniform(r *choice.Request) (choice.Choice, error) {
+	switch r.Kind {
+	case choice.Boolean:
+		return choice.OfBool(s.oneIn(2)), nil
+	case choice.Integer:
+		return r.Integer(r.Min + s.upTo(r.Max-r.Min)), nil
+	case choice.Big:
+		return choice.OfBig(s.integers.uniformBig(r.Bigs)), nil
+	default:
+		return uniformText(&s.style, r)
+	}
+}
+
+// index answers a request for an Integer that is no value.
+func (s *source) index(r *choice.Request) uint64 {
+	width := r.Max - r.Min
+	switch {
+	case r.Weights != nil:
+		return uint64(s.byWeight(r.Weights))
+	case r.Role == choice.Pick && s.oneIn(3):
+		return r.Max // The latest value of a pool is the one whose history can still grow long.
+	case r.Role != choice.Branch || s.retries > 0:
+	case r.Recursion > 0 && s.lengths.spendNode(int(r.Recursion)):
+		return r.Min // By convention, the first alternative does not recur.
+	case s.branchSeed != 0:
+		// Some bugs need an alternative to be absent, and others need many of the same one.
+		const tries = 3
+		for range tries {
+			i := s.upTo(width)
+			if (s.branchSeed+i*0x9E3779B97F4A7C15+width)*0xBF58476D1CE4E5B9>>63 == 0 {
+				return r.Min + i
+			}
+		}
+	}
+	return r.Min + s.upTo(width)
+}
+
+func (s *source) byWeight(weights []float64) (picked int) {
+	total := 0.0
+	for i, weight := range weights {
+		total += weight
+		if float64(s.fraction()*total) < weight {
+			picked = i
+		}
+	}
+	return picked
+}
+
+// StartSpan implements [choice.Source].
+func (s *source) StartSpan(uint64) {
+	if s.path.node != nil {
+		s.path.startSpan()
+	}
+}
+
+// StopSpan implements [choice.Source].
+func (s *source) StopSpan(discard bool) {
+	if discard {
+		s.retries++
+	} else {
+		s.retries = 0
+	}
+	s.integers.afterSpan = true
+	if s.path.node != nil {
+		s.path.stopSpan(discard)
+	}
+}
+
+// Fork implements [choice.Source].
+func (s *source) Fork() (choice.Source, error) {
+	s.path.giveUp()
+	fork := new(source)
+	fork.init(s.word(), s.loadLiterals)
+	fork.begin(s.number)
+	return fork, nil
+}
+
+// Length implements [choice.Planner].
+func (s *source) Length(lo, hi, nesting int) int { return s.lengths.next(lo, hi, nesting, maxElements) }
+
+// Instant implements [choice.Planner].
+func (s *source) Instant(lo, hi time.Time) time.Time { return s.instants.next(lo, hi) }
+
+// Fraction implements [choice.Planner].
+func (s *source) Fraction() float64 { return s.fraction() }
+
+// maxRepeatLen is the most choices in a case that is checked for being a repeat. Longer
+// cases seldom are one.
+const maxRepeatLen = 3
+
+// repeats remembers the hashes of recent short cases.
+type repeats [1024]uint32
+
+func hashChoices(earlier []choice.Choice, last choice.Choice) uint64 {
+	add := func(hash uint64, c *choice.Choice) uint64 {
+		if c.Data != "" {
+			const enough = 16
+			hash += uint64(crc32.ChecksumIEEE([]byte(c.Data[:min(len(c.Data), enough)]))) + uint64(len(c.Data))<<32
+		}
+		hash = (hash + c.Bits + 1) * 0x9E3779B97F4A7C15
+		return hash ^ hash>>29
+	}
+	var hash uint64
+	for i := range earlier {
+		hash = add(hash, &earlier[i])
+	}
+	return add(hash, &last) * 0xBF58476D1CE4E5B9
+}
+
+func (r *repeats) slot(hash uint64) *uint32 { return &r[hash>>54] }
+
+func (r *repeats) add(choices []choice.Choice) {
+	if last := len(choices) - 1; 0 <= last && last < maxRepeatLen {
+		hash := hashChoices(choices[:last], choices[last])
+		*r.slot(hash) = uint32(hash>>16) | 1
+	}
+}
+
+// has reports whether earlier and then last were all the choices of a recent case.
+func (r *repeats) has(earlier []choice.Choice, last choice.Choice) bool {
+	hash := hashChoices(earlier, last)
+	return *r.slot(hash) == uint32(hash>>16)|1
+}

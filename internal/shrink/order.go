@@ -1,0 +1,72 @@
+package shrink
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/purehegel/purehegel/internal/choice"
+)
+
+// Simpler reports whether a is simpler than b: it has fewer choices, or as many and a simpler
+// one where they first differ.
+func Simpler(a, b *choice.Record) bool {
+	return cmp.Or(cmp.Compare(a.Len(), b.Len()), compareRecords(a, b)) < 0
+}
+
+func compareRecords(a, b *choice.Record) int {
+	return slices.CompareFunc(a.Choices, b.Choices, func(x, y choice.Choice) int {
+		switch {
+		case x.Kind != y.Kind:
+			return cmp.Compare(x.Kind, y.Kind)
+		case x.Kind == choice.Fork:
+			return compareRecords(a.Forks[x.Bits], b.Forks[y.Bits])
+		case x == y:
+			return 0
+		default:
+			return compareChoices(x, y)
+		}
+	})
+}
+
+// compareChoices compares two choices of one kind.
+func compareChoices(x, y choice.Choice) int {
+	switch x.Kind {
+	case choice.Boolean, choice.Integer:
+		return cmp.Or(cmp.Compare(x.Magnitude(), y.Magnitude()), compareBools(x.Negative, y.Negative))
+	case choice.Big:
+		return cmp.Or(x.Big().CmpAbs(y.Big()), compareBools(x.Big().Sign() < 0, y.Big().Sign() < 0))
+	case choice.Float:
+		a, b := x.Float(), y.Float()
+		return cmp.Or(cmp.Compare(floatRank(a), floatRank(b)), cmp.Compare(math.Abs(a), math.Abs(b)), compareBools(math.Signbit(a), math.Signbit(b)))
+	case choice.Bytes:
+		return cmp.Or(cmp.Compare(len(x.Data), len(y.Data)), cmp.Compare(x.Data, y.Data))
+	default:
+		a, b := []rune(x.Data), []rune(y.Data)
+		return cmp.Or(cmp.Compare(len(a), len(b)), slices.CompareFunc(a, b, func(a, b rune) int { return cmp.Compare(letterRank(a), letterRank(b)) }))
+	}
+}
+
+func compareBools(a, b bool) int { return cmp.Compare(choice.OfBool(a).Bits, choice.OfBool(b).Bits) }
+
+// floatRank puts whole numbers first, then fractions, then infinities, and then NaN.
+func floatRank(x float64) int {
+	switch {
+	case math.IsNaN(x):
+		return 3
+	case math.IsInf(x, 0):
+		return 2
+	case x != math.Trunc(x):
+		return 1
+	default:
+		return 0
+	}
+}
+
+// letterRank puts '0' first, then the rest of ASCII, and then all other characters.
+func letterRank(r rune) rune {
+	if r < 128 {
+		return (r - '0') & 127
+	}
+	return r
+}

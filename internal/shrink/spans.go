@@ -1,0 +1,77 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/purehegel/purehegel/internal/choice"
+)
+
+// removeDiscarded deletes every span whose value was not used.
+func removeDiscarded(s *shrinker) {
+	r := s.current()
+	kept, end := &choice.Record{Forks: r.Forks}, int32(0)
+	for _, span := range r.Spans {
+		if span.Discarded && span.Start >= end {
+			kept.Choices = append(kept.Choices, r.Choices[end:span.Start]...)
+			end = span.End
+		}
+	}
+	if end > 0 {
+		kept.Choices = append(kept.Choices, r.Choices[end:]...)
+		s.try(kept)
+	}
+}
+
+// descendants returns the spans inside the one at index i. An index of -1 stands for the whole record.
+func descendants(r *choice.Record, i int) []choice.Span {
+	if i < 0 {
+		return r.Spans
+	}
+	end := i + 1
+	for end < len(r.Spans) && r.Spans[end].Depth > r.Spans[i].Depth {
+		end++
+	}
+	return r.Spans[i+1 : end]
+}
+
+// hoistSpans replaces a value by one of the same sort inside it, such as a tree by a subtree.
+func hoistSpans(s *shrinker) {
+	for i := 0; i < len(s.current().Spans) && !s.stop(); {
+		if !hoist(s, i) {
+			i++
+		}
+	}
+}
+
+func hoist(s *shrinker, i int) bool {
+	r := s.current()
+	outer, end := r.Spans[i], int32(0)
+	for _, inner := range descendants(r, i) {
+		// Only the nearest are tried. Those inside them get their turn later.
+		if inner.Label != outer.Label || inner.Start < end || inner.End-inner.Start == outer.End-outer.Start {
+			continue
+		}
+		end = inner.End
+		if s.try(r.Replace(int(outer.Start), int(outer.End), r.Choices[inner.Start:inner.End]...)) {
+			return true
+		}
+	}
+	return false
+}
+
+// simplifySpans replaces a compound value by the simplest of its sort.
+func simplifySpans(s *shrinker) {
+	for i := 0; i < len(s.current().Spans) && !s.stop(); i++ {
+		r := s.current()
+		span := r.Spans[i]
+		// An element or a step is left to deleteParts, since its simplest form ends its collection.
+		if span.End-span.Start > 2 && !isElement(r, span) && slices.ContainsFunc(r.Choices[span.Start:span.End], isNotSimplest) {
+			s.try(r.Replace(int(span.Start), int(span.End), choice.SpanHole(span.Depth)))
+		}
+	}
+}
+
+// isElement reports whether a span is an element or a step that starts with the choice to have it.
+func isElement(r *choice.Record, span choice.Span) bool {
+	return span.IsElement() && span.Start < span.End && r.Choices[span.Start].Role == choice.More
+}

@@ -4,41 +4,12 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 
 export CGO_ENABLED := "0"
 
-fixtures := "./testdata/fixtures/{machines,portable,process,reports,stored}"
+# The pattern ./... leaves out testdata. These are the fixtures that are not modules of their own.
+fixtures := `for dir in ./testdata/fixtures/*; do [ -f "$dir/go.mod" ] || printf '%s ' "$dir"; done`
 nested := "bench examples/redis testdata/fixtures/protobuf testdata/fixtures/testify"
 
-# These sweep many seeds or build many programs. `check` runs them once, and leaves the portable
-# path, the race detector and qemu to `thorough`.
-slow := replace(trim("""
-    TestNextRunShowsTheInputThatKilledTheProcess
-    TestHugeCasesStayReadableAndRerunExactly
-    TestHangsDoNotLoseTheInput
-    TestTestifyBugsAreToldApartByLine
-    TestEqualComparesProtobufMessages
-    TestVetChecksFormats
-    TestKeepLineFailsUntilTheBugIsFixed
-    TestCaseThatDrawsTooMuchFails
-    TestStepsShrinkAUseAfterFreeAmongOtherRules
-    TestStepsKeepLineFailsUntilTheBugIsFixed
-    TestStepsTokenSaysWhenTheFailureIsGone
-    TestFuzzShrinksEveryKindOfDrawToItsSmallest
-    TestShrinksToTheStatedSimplestValue
-    TestShrinksToTheSmallestValuePastAThreshold
-    TestLongInputShrinksToTheShortest
-    TestTooManyDrawsNamesTheLimit
-    TestPickKeepsToItsValueAsEarlierStepsAreDeleted
-    TestCommittedPinIsWhatThePackagesHold
-    TestStatisticsTableIsPrintedOnlyOnRequest
-    TestChangedSettingsAreNotServedFromCache
-    TestKillDuringDatabaseWritesLosesNothing
-    TestStepsPoolsAndClonesLeaveMemoryFlat
-    TestCollectionsOf100000Work
-    TestTwentyProcessesOnAnEmptyCache
-    TestEmbeddedPackage
-    """), "\n", "|")
-
-# What `platforms` vets. The tools and their tests would add net/http to each platform's build.
-vetted := "./hegel/..."
+# The module asks for Go 1.26. `newest-go` tests it with this release too.
+newest_go := "go1.27.3"
 
 # List the recipes.
 default:
@@ -50,17 +21,18 @@ check:
     set -euo pipefail
     nice -n 19 just lint platforms &
     status=0
-    just test coverage race examples arm64 elsewhere || status=$?
+    just test newest-go coverage race examples bench-test arm64 elsewhere || status=$?
     wait $!
     exit $status
-
-# Run what `check` leaves out.
-thorough:
-    just slow='^$' vetted=./... coverage race arm64 platforms
 
 # Run the tests, as the README says to.
 test:
     CC=/bin/false go test ./...
+
+# Vet and run the tests with the newest Go, which the go command downloads once.
+newest-go:
+    GOTOOLCHAIN={{ newest_go }} go vet ./...
+    GOTOOLCHAIN={{ newest_go }} go test ./...
 
 # Vet and lint all code, tests and fixtures too, and the workflows.
 lint:
@@ -74,17 +46,21 @@ lint:
 
 # Run the tests on the portable call path, and hold their coverage to the ratchet.
 coverage:
-    .github/coverage -skip '{{ slow }}'
+    .github/coverage
 
 # Run the tests under the race detector, which also checks pointers.
 race:
-    CGO_ENABLED=1 go test -race -short -skip '{{ slow }}' ./hegel/... ./internal/{cache,database,stack}
+    CGO_ENABLED=1 go test -race -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
     CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
 
 # Run the examples that need more than the library does. One needs redis-server.
 examples:
     go run ./examples/quickstart
     cd examples/redis && go test ./...
+
+# Run the tests of the benchmarks' workloads.
+bench-test:
+    cd bench && go test ./...
 
 # Vet and build for every platform that has an engine, and for some that have none. The code
 # is not run, so it need not be optimized.
@@ -93,15 +69,15 @@ platforms:
     export GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'"; \
     for platform in linux/arm64 darwin/arm64 windows/amd64 windows/arm64 darwin/amd64 linux/386 freebsd/amd64 js/wasm; do \
         export GOOS=${platform%/*} GOARCH=${platform#*/}; \
-        go vet {{ vetted }}; \
+        go vet ./...; \
         go test -c -vet=off -o /dev/null ./testdata/fixtures/portable; \
     done
 
-# Run the tests on linux/arm64, under qemu.
+# Run the tests on linux/arm64, under qemu. That is slow, so -short has them try fewer seeds.
 arm64:
     export PUREHEGEL_TEST_EXEC='qemu-aarch64 -L /usr/aarch64-linux-gnu'; \
     HEGEL_LIBHEGEL_PATH=$(go run ./tools/libfetch -platform linux/arm64) GOARCH=arm64 \
-        go test -short -skip '{{ slow }}' -exec "$PUREHEGEL_TEST_EXEC" ./...
+        go test -short -exec "$PUREHEGEL_TEST_EXEC" ./...
 
 # Run cross-compiled test binaries under qemu, Wine and Node.js.
 elsewhere:

@@ -28,12 +28,8 @@ jobs:
       - run: go test ./...
       - run: go test -short -tags hegel_portable ./hegel/...
 
-  # Lint, coverage, the race detector, Redis, qemu and Wine.
+  # Lint, Go 1.27, coverage, the race detector, Redis, qemu and Wine.
   check:
-    strategy:
-      fail-fast: false
-      matrix:
-        recipe: [check, thorough]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
@@ -42,4 +38,4 @@ jobs:
         with:
           go-version: "1.26"
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run ${{ matrix.recipe }}
+      - run: .ci/run

@@ -1,6 +1,9 @@
 package hegel_test
 
 import (
+	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -10,8 +13,13 @@ import (
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/internal/choice"
+	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
+
+// searchSeeds is how many seeds a promise of the search is tried on.
+const searchSeeds = 4
 
 func TestWorkersShareTheCountExactly(t *testing.T) {
 	for _, c := range []struct{ workers, cases int }{{1, 5001}, {2, 1}, {3, 100}, {8, 5}, {2, 10_003}} {
@@ -89,4 +97,125 @@ func TestTargetsClimb(t *testing.T) {
 		t.Target("twice \xff", 0)
 	}, hegel.Statistics(true), hegel.Output(&log))
 	wantText(t, &log, "100 cases passed", "1000")
+}
+
+// engineShare returns how many of a run's cases the engine made. Only the random source is a planner.
+func engineShare(t *testing.T, options ...hegel.Option) int {
+	t.Helper()
+	var count atomic.Int32
+	mustPass(t, func(t *hegel.T) {
+		gen.Int[int]().Draw(t)
+		if !draw.Of(t).Plan(func(choice.Planner) {}) {
+			count.Add(1)
+		}
+	}, options...)
+	return int(count.Load())
+}
+
+func TestEngineMakesAPartOfEverySearch(t *testing.T) {
+	for _, cases := range []int{1, 2, 10, 100, 1000} {
+		for _, workers := range []int{1, 3} {
+			if got := engineShare(t, hegel.Cases(cases), hegel.Workers(workers)); got*got < cases || cases >= 100 && got > cases/4 {
+				t.Errorf("the engine made %d of %d cases on %d workers", got, cases, workers)
+			}
+		}
+	}
+}
+
+func TestEngineMakesEveryCaseWhenAsked(t *testing.T) {
+	hegel.Equal(t, engineShare(t, hegel.Engine(hegel.EngineOnly)), 100)
+	hegel.Equal(t, engineShare(t, hegel.Engine(hegel.EngineOnly), hegel.Workers(3)), 100)
+	hegel.Equal(t, engineShare(t, hegel.URandom(true)), 100)
+	t.Setenv("HEGEL_ENGINE", "only")
+	hegel.Equal(t, engineShare(t), 100)
+	hegel.Equal(t, engineShare(t, hegel.Engine(hegel.EngineAuto)) < 100, true)
+}
+
+func TestSeedDecidesTheCases(t *testing.T) {
+	casesOf := func(options ...hegel.Option) (cases []string) {
+		var mu sync.Mutex
+		mustPass(t, func(t *hegel.T) {
+			numbers, text := gen.SliceOf(gen.Int[int]()).Draw(t), gen.Regexp(`\w+@\d*`).Draw(t)
+			t.Assume(len(numbers)%2 == 0)
+			t.Target("length", float64(len(text)))
+			t.Steps(hegel.MaxSteps(4), hegel.Rule("a", func(*hegel.T) { text += "a" }), hegel.Rule("b", func(*hegel.T) { text += "b" }))
+			mu.Lock()
+			defer mu.Unlock()
+			cases = append(cases, fmt.Sprint(numbers, text))
+		}, options...)
+		slices.Sort(cases)
+		return cases
+	}
+	for _, option := range []hegel.Option{hegel.Workers(1), hegel.Workers(3), hegel.Engine(hegel.EngineOnly)} {
+		first := casesOf(option)
+		hegel.Equal(t, casesOf(option), first)
+		hegel.Equal(t, slices.Equal(casesOf(option, hegel.Seed(2)), first), false)
+	}
+}
+
+func TestSearchBuildsOnCasesThatAssumeAccepted(t *testing.T) {
+	// Of the lists of eight digits that are drawn independently, one in 65,536 is accepted.
+	for seed := range uint64(unlessShort(searchSeeds, 1)) {
+		long := 0
+		mustPass(t, func(t *hegel.T) {
+			digits := gen.SliceOf(gen.Custom(gen.Range(0, 3).Draw)).Draw(t)
+			for i, n := range digits {
+				t.Assume(n == []int{2, 0, 3, 3, 1, 0, 2, 1}[i%8])
+			}
+			if len(digits) >= 8 {
+				long++
+			}
+		}, hegel.Seed(seed), hegel.Cases(2000))
+		if long == 0 {
+			t.Errorf("seed %d: no accepted list had eight elements", seed)
+		}
+	}
+}
+
+func TestHealthCheckLetsASearchWithEnoughValidCasesFinish(t *testing.T) {
+	for _, oneIn := range []int{10, 40} {
+		calls := 0
+		mustPass(t, func(t *hegel.T) {
+			gen.Int[int]().Draw(t)
+			calls++
+			t.Assume(calls%oneIn == 0)
+		})
+		hegel.Equal(t, calls, 100*oneIn)
+	}
+}
+
+func TestTargetLeadsToANarrowPeak(t *testing.T) {
+	// Without climbing, one run in 250 would come this close.
+	const peak, near = 0.8183098, 2e-6
+	for name, fraction := range map[string]func(*hegel.T) float64{
+		"int":    func(t *hegel.T) float64 { return float64(gen.Range(0, 100_000_000).Draw(t)) / 100_000_000 },
+		"uint64": func(t *hegel.T) float64 { return float64(gen.Int[uint64]().Draw(t)) / (1 << 64) },
+		"float":  gen.Float[float64]().Min(0).Max(1).Draw,
+	} {
+		for seed := range uint64(unlessShort(searchSeeds, 1)) {
+			least := math.Inf(1)
+			mustPass(t, func(t *hegel.T) {
+				distance := math.Abs(fraction(t) - peak)
+				least = min(least, distance)
+				t.Target("closeness", -distance)
+			}, hegel.Seed(seed), hegel.Cases(1000))
+			if least > near {
+				t.Errorf("%s: seed %d came no closer than %v", name, seed, least)
+			}
+		}
+	}
+}
+
+func TestReportGivesTheBestScore(t *testing.T) {
+	best := 0
+	f := mustFail(t, func(t *hegel.T) {
+		n := gen.Range(0, 1<<30).Draw(t)
+		best = max(best, n)
+		t.Target("size", float64(n))
+		if n > 5000 {
+			t.FailNow()
+		}
+	})
+	wantDraws(t, f, 5001)
+	wantText(t, f, fmt.Sprintf("best:  the highest score for Target \"size\" in any case was %d\n", best))
 }

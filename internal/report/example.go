@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +76,8 @@ func NewExample(entries []journal.Entry, site *stack.Frame, open, byValue bool) 
 	if open {
 		args = append(args, "hegel.AndMore")
 	}
-	return ExampleCall{"hegel.Example(" + strings.Join(args, ", ") + ")" + w.importNote(), values}, true
+	note, ok := w.importNote()
+	return ExampleCall{"hegel.Example(" + strings.Join(args, ", ") + ")" + note, values}, ok
 }
 
 type exampleWriter struct {
@@ -103,15 +106,31 @@ func (w *exampleWriter) argument(e journal.Entry) (string, any) {
 	return text, shown.Evaluate(w.pkg)
 }
 
-func (w *exampleWriter) importNote() string {
+// importNote lists the imports that the file lacks. It reports false if one cannot be added,
+// because another package has its name.
+func (w *exampleWriter) importNote() (note string, ok bool) {
 	slices.Sort(w.imports)
+	present := source.Imports(w.file)
 	missing := slices.DeleteFunc(slices.Compact(w.imports), func(path string) bool {
-		return path == "" || slices.Contains(source.Imports(w.file), path)
+		return path == "" || slices.Contains(present, path)
 	})
 	if len(missing) == 0 {
-		return ""
+		return "", true
 	}
-	return "\nwhich needs import " + strings.Trim(fmt.Sprintf("%q", missing), "[]")
+	for i, needed := range missing {
+		clashes := func(other string) bool { return packageName(other) == packageName(needed) }
+		if slices.ContainsFunc(slices.Concat(present, missing[:i]), clashes) {
+			return "", false
+		}
+	}
+	return "\nwhich needs import " + strings.Trim(fmt.Sprintf("%q", missing), "[]"), true
+}
+
+var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
+
+// packageName returns the name that the package at importPath has by convention.
+func packageName(importPath string) string {
+	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
 }
 
 // MayDrawMore reports whether any of the interrupted calls could have gone on to draw.

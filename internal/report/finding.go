@@ -37,7 +37,8 @@ const (
 	OutOfTime
 	Unrepeatable
 	Race
-	Spinning // a case that timed out has left a goroutine running
+	Spinning  // a case that timed out has left a goroutine running
+	Contended // a case that timed out may be blocking later ones
 )
 
 // A Finding is everything that the report of one bug says.
@@ -118,6 +119,7 @@ func (f *Finding) headline() string {
 		Unrepeatable: "it could not be repeated, so these are its draws as the case left them:",
 		Race:         "not shrunk, since a race is only reported once:",
 		Spinning:     "not shrunk further, since a goroutine that timed out is still running and would slow down other cases:",
+		Contended:    "not shrunk further, since another case got stuck at another line, where it may be waiting for one that timed out:",
 	}[f.Shrinking]
 }
 

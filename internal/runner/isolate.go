@@ -42,16 +42,34 @@ func runIsolated(r *run, c *draw.Case) {
 	if finished {
 		return
 	}
-	i.failStuck(timeoutOrigin, fmt.Sprintf("the case was still running after %v", waited))
+	stuckAt := i.failStuck(timeoutOrigin, fmt.Sprintf("the case was still running after %v", waited))
 	if r.settings.Synctest {
 		i.timedOut.Store(true) // A bubble's context and cleanups may only be touched from inside it.
 		draw.Finishes(done, min(limit, time.Hour))
 	} else {
 		i.abandon(done, limit)
 	}
-	if id := i.goroutine.Load(); id != nil && keepsRunning(*id, min(limit, time.Second)) {
+	switch id := i.goroutine.Load(); {
+	case id == nil:
+	case keepsRunning(*id, min(limit, time.Second)):
 		spinners.add(*id)
 		r.watch.spinning.Store(true)
+	default:
+		noteBlocked(&r.watch, &blockedCase{*id, stuckAt.Place})
+	}
+}
+
+// A blockedCase is the goroutine of a case that timed out, and the place at which it was stuck.
+type blockedCase struct{ goroutine, place string }
+
+// noteBlocked tells w of a case that timed out. An earlier one that is still blocked may hold a
+// lock, so a case that is stuck anywhere else has not been seen to hang on its own.
+func noteBlocked(w *watch, latest *blockedCase) {
+	switch earlier := w.blocked.Load(); {
+	case earlier == nil || len(stack.Family(earlier.goroutine)) == 0:
+		w.blocked.Store(latest)
+	case earlier.place != latest.place:
+		w.contended.Store(true)
 	}
 }
 
@@ -89,12 +107,12 @@ func (i *isolation) abandon(done <-chan struct{}, limit time.Duration) {
 	}
 }
 
-// failStuck fails the case, and says where its goroutines are.
-func (i *isolation) failStuck(origin, message string) {
+// failStuck fails the case, and says where its goroutines are. It returns the line of the first.
+func (i *isolation) failStuck(origin, message string) *stack.Frame {
 	const maxListed = 10
 	verdict := draw.Verdict{Site: i.r.Site, Origin: origin, Message: message}
 	var family []stack.Goroutine
-	if id := i.goroutine.Load(); id != nil && origin != i.c.Known {
+	if id := i.goroutine.Load(); id != nil && (origin != i.c.Known || origin == timeoutOrigin) {
 		family = stack.Family(*id)
 	}
 	for n, g := range family[:min(len(family), maxListed)] {
@@ -107,6 +125,7 @@ func (i *isolation) failStuck(origin, message string) {
 		}
 	}
 	i.c.FailFromOutside(verdict)
+	return verdict.Site
 }
 
 // Virtual time reaches endOfTime only when everything else in the bubble is blocked for good.

@@ -54,7 +54,7 @@ func refine(x *executor, f *Failure) []*Failure {
 
 	switch {
 	case f.final:
-	case f.Shrinking == report.Race || f.Shrinking == report.Spinning || r.watch.spinning.Load():
+	case f.Shrinking == report.Race || f.Shrinking == report.Spinning || r.watch.disturbed():
 		c.nameDraws()
 	case !c.confirm():
 		f.Shrinking = report.Unrepeatable
@@ -63,7 +63,11 @@ func refine(x *executor, f *Failure) []*Failure {
 		c.shrink()
 		c.capture()
 	}
+	if r.watch.contended.Load() && !f.final && f.Shrinking != report.Race {
+		f.Shrinking = report.Contended
+	}
 	if f.Result.Origin != first.Origin {
+		f.Others = slices.DeleteFunc(f.Others, func(other report.Other) bool { return other.Site.Place == f.Result.Site.Place })
 		f.Others = slices.Insert(f.Others, 0, report.Other{Site: first.Site, Message: first.Message, First: true})
 		f.savedAs = "" // The bug that was found first keeps its own entry.
 	}
@@ -93,7 +97,7 @@ func (c *refiner) run(source choice.Source, setup *draw.Setup) (*draw.Result, bo
 	if r.watch.progressIsDue(now, r.settings.Verbosity) {
 		r.log.say(fmt.Sprintf("%v: found a failure; shrinking it, %d tries so far", now.Round(time.Second), c.executions))
 	}
-	if result.Outcome != draw.Failed {
+	if result.Outcome != draw.Failed || r.watch.contended.Load() {
 		return result, false
 	}
 	if result.Origin == c.best.Origin {
@@ -121,7 +125,7 @@ func (c *refiner) mustStop() bool {
 	// The replays for the report are still to come, and each may be as slow as any so far.
 	c.outOfTime = c.outOfTime || r.cancelled() || !r.watch.virtual && c.last+4*c.slowest > c.deadline ||
 		c.f.flaky && c.executions > maxFlakyExecutions
-	return c.outOfTime || r.verdict.misused.Load() || r.verdict.outerSkipped.Load() || r.watch.spinning.Load()
+	return c.outOfTime || r.verdict.misused.Load() || r.verdict.outerSkipped.Load() || r.watch.disturbed()
 }
 
 // confirm replays the best case, to see how reliably it fails. It reports whether it failed at all.
@@ -145,7 +149,7 @@ func (c *refiner) confirm() bool {
 
 func (c *refiner) noteFlaky() {
 	r, f := c.x.r, c.f
-	if r.verdict.misused.Load() {
+	if r.verdict.misused.Load() || r.watch.contended.Load() {
 		return // The replays were cut short, and say nothing of the failure.
 	}
 	const what = "a case that failed did not fail again on the same input"
@@ -266,7 +270,7 @@ func (c *refiner) shrinkInEngine() {
 func (c *refiner) capture() {
 	r, f := c.x.r, c.f
 	found, foundCaveat := f.Result, f.Caveat
-	if r.watch.spinning.Load() {
+	if r.watch.disturbed() {
 		if c.best != found && c.best.Message != "" {
 			f.Result, f.captured = c.best, false
 		}
@@ -307,7 +311,7 @@ func (c *refiner) nameDraws() {
 	setup := c.x.capturing(result.Layout)
 	if len(result.Record.Forks) == 0 {
 		setup.StopAfter = draws // The replay must not reach a loop that never ends.
-	} else if r.watch.spinning.Load() {
+	} else if r.watch.disturbed() {
 		return
 	}
 	replayed := c.x.execute(choice.NewReplay(&result.Record, choice.NoInput()), setup)

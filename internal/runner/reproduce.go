@@ -23,7 +23,7 @@ func writeExample(x *executor, f *Failure) {
 	r := x.r
 	// A flaky failure is better kept by its token, which is replayed many times.
 	if !f.captured || f.flaky || f.Result.NoExample || f.Phase == report.Example || f.Result.Origin == raceOrigin ||
-		r.watch.spinning.Load() || r.verdict.misused.Load() {
+		r.watch.disturbed() || r.verdict.misused.Load() {
 		return
 	}
 	open, tried := report.MayDrawMore(f.Result.Interrupted, r.host.Package), ""

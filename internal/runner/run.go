@@ -124,7 +124,7 @@ func (r *run) runPhases(x *executor, phases ...func(*executor) []*Failure) {
 
 // shouldStop reports whether to look for no more failures.
 func (r *run) shouldStop() bool {
-	return r.verdict.aborted.Load() || r.verdict.found.Load() && r.settings.StopOnFirst || r.watch.spinning.Load() || r.cancelled()
+	return r.verdict.aborted.Load() || r.verdict.found.Load() && r.settings.StopOnFirst || r.watch.disturbed() || r.cancelled()
 }
 
 func (r *run) cancelled() bool { return r.Context != nil && r.Context.Err() != nil }

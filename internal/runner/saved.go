@@ -52,7 +52,7 @@ func replayEntry(x *executor, entry database.Entry) storedResult {
 	}
 	// Replaying it so often is all that can be done to check a flaky failure.
 	stored := replayStored(x, t, nil)
-	if t.Flaky && stored.standing == passes && t.Missing(conditionsOf(x.r)) == "" && stored.replayedExactly {
+	if stored.onlyFlaky {
 		stored.doubt = ""
 	}
 	return stored

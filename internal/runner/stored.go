@@ -2,11 +2,14 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/stats"
 	"github.com/purehegel/purehegel/internal/token"
 )
 
@@ -30,9 +33,9 @@ type storedResult struct {
 	standing standing
 	// doubt says why the standing does not settle the matter, or is "".
 	doubt string
-	// replayedExactly is whether every replay made the recorded draws.
-	replayedExactly bool
-	last            draw.Verdict
+	// onlyFlaky is whether the only doubt is that the failure was flaky.
+	onlyFlaky bool
+	last      draw.Verdict
 }
 
 // A case is replayed this often before it counts as passing. One that was flaky, or whose
@@ -45,7 +48,7 @@ const (
 // replayStored replays the case of t, or the database entry of format 1 if that is not nil.
 func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult) {
 	r := x.r
-	attempts, passed, forked := 0, 0, false
+	attempts, passed, forked, stepRejected := 0, 0, false, false
 	// note takes in one attempt, and reports whether another is worth making.
 	note := func(result *draw.Result, s standing) bool {
 		if result.Outcome == draw.Failed {
@@ -55,6 +58,7 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 		}
 		attempts++
 		forked = forked || len(result.Record.Forks) > 0
+		stepRejected = stepRejected || rejectedAStep(result)
 		if attempts == 1 && (s == passes || result.SkippedAtOnce()) {
 			counted := *result
 			if s == passes {
@@ -84,17 +88,27 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 		stored.standing = unchecked
 	case missing != "":
 		stored.doubt = "it was found " + missing
+	case t.Race && race.Errors() > 0:
+		stored.doubt = "it was found with -race, and the detector has already reported a race in this process, which it would not do again"
 	case passed < attempts && forked:
 		stored.doubt = fmt.Sprintf("its goroutines made other draws than the recorded ones in %d of %s, "+
 			"because the property has changed or because they were scheduled differently", attempts-passed, plural(attempts, "replay"))
+	case stepRejected && !t.EngineOnly:
+		stored.doubt = "one of its steps was skipped or rejected"
 	case t.Flaky && stored.standing == passes:
-		stored.doubt = "it was flaky, and has now passed " + plural(passed, "time")
+		stored.doubt, stored.onlyFlaky = "it was flaky, and has now passed "+plural(passed, "time"), passed == attempts
 	}
-	stored.replayedExactly = passed == attempts
 	if passed > 0 && stored.standing != unchecked {
 		stored.standing = passes
 	}
 	return stored
+}
+
+// rejectedAStep reports whether a machine of the case rejected a step, which may be the one that failed.
+func rejectedAStep(result *draw.Result) bool {
+	return slices.ContainsFunc(result.Histories, func(h stats.History) bool {
+		return slices.ContainsFunc(h.Rules, func(r stats.Rule) bool { return r.Rejected > 0 })
+	})
 }
 
 // fromToken gives f what its token says of it. misses is how many replays did not fail first.

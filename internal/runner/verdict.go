@@ -152,12 +152,16 @@ func (v *verdict) allSkipped() (message string, skipped bool) {
 	return v.skipMessage, v.skips > 0 && v.checked+v.tally.Rejected+v.tally.Overrun+len(v.errs)+len(v.failures) == 0
 }
 
-// interrupted reports whether the run failed, was skipped or was cancelled. It fails a cancelled
-// run, which has not checked what it was asked to.
+// interrupted reports whether the run failed, was skipped or was cut short. It fails a run that
+// was cut short, which has not checked what it was asked to.
 func interrupted(r *run) bool {
 	v := &r.verdict
 	if len(v.all()) == 0 && r.cancelled() {
 		v.fail(fmt.Errorf("stopped after %s: %w", plural(v.progress().valid, "case"), context.Cause(r.Context)))
+	}
+	if len(v.all()) == 0 && r.watch.disturbed() {
+		v.fail(fmt.Errorf("stopped after %s: a case that was discarded in mid-draw was still running after its CaseTimeout",
+			plural(v.progress().valid, "case")))
 	}
 	_, skipped := v.allSkipped()
 	return len(v.all()) > 0 || skipped || v.outerSkipped.Load()

@@ -24,6 +24,10 @@ type watch struct {
 
 	// spinning is whether a case that timed out has left a goroutine running.
 	spinning atomic.Bool
+	// blocked is the first case that timed out and stayed blocked, or nil. contended is whether
+	// a later case has timed out at another line, where it may be waiting for that one.
+	blocked   atomic.Pointer[blockedCase]
+	contended atomic.Bool
 	// shrinking is the failure that is being shrunk, as it was found.
 	shrinking    atomic.Pointer[draw.Result]
 	lastProgress atomic.Int64 // a time.Duration since began
@@ -65,6 +69,9 @@ func deadlineOf(r *run, virtual bool) (deadline time.Time) {
 	}
 	return deadline
 }
+
+// disturbed reports whether a goroutine that was left behind may decide how later cases end.
+func (w *watch) disturbed() bool { return w.spinning.Load() || w.contended.Load() }
 
 func (w *watch) elapsed() time.Duration { return time.Since(w.began) }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/testenv"
 )
 
 func TestAntithesisGetsTheVerdictAndItsPlace(t *testing.T) {
@@ -70,5 +71,26 @@ func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
 		if last := lines[len(lines)-1]; err == nil || !strings.Contains(last, `"hit":true`) || !strings.Contains(last, `"condition":false`) {
 			t.Errorf("%s: the error is %v, and the last record is %s", name, err, last)
 		}
+	}
+}
+
+func TestAntithesisHearsNothingOfASkippedTest(t *testing.T) {
+	for _, test := range []string{"TestSaved", "TestOuterSkip"} {
+		dir := t.TempDir()
+		records := writeFile(t, dir, "sdk.jsonl", "")
+		wantPassed(t, testenv.Build(t, "process").Run(t, test, "ANTITHESIS_OUTPUT_DIR="+dir, "SKIP=1", "-test.v"), "--- SKIP")
+		wantNoText(t, readFile(t, records), `"hit":true`)
+	}
+}
+
+func TestAntithesisRunOfOneCaseRepeatsItsFailure(t *testing.T) {
+	t.Setenv("ANTITHESIS_OUTPUT_DIR", t.TempDir())
+	for _, profile := range []string{"base", "workload"} {
+		f := mustFail(t, func(t *hegel.T) {
+			n := thousand.Draw(t)
+			t.Fatal(n)
+		}, hegel.Profile(profile), hegel.Cases(1))
+		wantText(t, f, "n := "+f.Message+" ", "keep:  hegel.Example("+f.Message+")")
+		wantNoText(t, f, "could not be repeated", "flaky")
 	}
 }

@@ -5,6 +5,8 @@ package hegel_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
 )
 
 // The detector waits a second before a process that had a race exits.
@@ -51,4 +53,21 @@ func TestConcurrentRaceIsNotHiddenByTheLibrary(t *testing.T) {
 func TestSynctestRaceIsReportedWithItsCase(t *testing.T) {
 	report := machinesReport(t, "TestRacyRules", promptExit, "HEGEL_SYNCTEST=1")
 	wantText(t, report, "WARNING: DATA RACE", "a race is only reported once", ": deposit", "HEGEL_REPLAY=")
+}
+
+func TestRaceIsBlamedOnItsOwnCaseAmongWorkers(t *testing.T) {
+	for seed := range unlessShort(10, 3) {
+		report := machinesReport(t, "TestRacyInput", promptExit, "HEGEL_WORKERS=4", fmt.Sprint("HEGEL_SEED=", seed))
+		wantText(t, report, "WARNING: DATA RACE", "a race is only reported once")
+		hegel.Equal(t, lastMatch(t, report, `n := (\d+)`), allMatches(report, `racing on (\d+)`)[0])
+	}
+}
+
+// The detector reports each pair of stacks once in a process, so the later runs cannot see the race.
+func TestSavedRaceOutlastsARunThatCannotReportItAgain(t *testing.T) {
+	database := "HEGEL_DATABASE=" + t.TempDir()
+	report := machinesReport(t, "TestRacyInput", promptExit, database, "-test.count=20", "-test.v")
+	wantText(t, report, "WARNING: DATA RACE", "kept a saved failure")
+	wantNoText(t, machinesReport(t, "TestRacyInput", promptExit, replaySetting(t, report), "-test.count=20"), "is gone")
+	wantText(t, machinesReport(t, "TestRacyInput", promptExit, database), "a saved failure still fails")
 }

@@ -126,3 +126,56 @@ func awaitLine(t *testing.T, cmd *exec.Cmd, text string) {
 		}
 	}
 }
+
+func TestSavedFailureIsDeletedOnlyByARunThatCheckedIt(t *testing.T) {
+	process, dir := testenv.Build(t, "process"), t.TempDir()
+	run := func(settings ...string) testenv.Result {
+		return process.Run(t, "TestSaved", append(settings, "HEGEL_DATABASE="+dir, "HEGEL_SEED=1", "-test.v")...)
+	}
+	wantFailed(t, run(), "n := 42 ")
+	wantPassed(t, run("SKIP=1"), "kept a saved failure that was skipped", "--- SKIP")
+	wantPassed(t, run("-test.short"), "kept a saved failure", "it was found without -short")
+	wantPassed(t, run("FIXED=1", "HEGEL_PHASES=generate"))
+	wantFailed(t, run(), "a saved failure still fails")
+	wantPassed(t, run("FIXED=1"), "deleted a saved failure that now passes")
+	hegel.Equal(t, savedFiles(t, dir), nil)
+}
+
+func TestEditedPropertyKeepsOrDeletesItsSavedFailure(t *testing.T) {
+	rule := func(run func(*hegel.T)) func(*hegel.T) {
+		return machineOf(hegel.Rule("other", idle), hegel.Rule("rule", run), hegel.MaxSteps(5))
+	}
+	assumes := func(t *hegel.T) { t.Assume(thousand.Draw(t) != 42) }
+	skips := func(t *hegel.T) { t.Skip("there is no server") }
+	for name, c := range map[string]struct {
+		before, after func(*hegel.T)
+		want          string
+	}{
+		"fixed":         {failsAbove(41), failsAbove(1000), "deleted a saved failure that now passes"},
+		"other draws":   {failsAbove(41), func(t *hegel.T) { gen.String().Draw(t) }, "deleted a saved failure that no longer fits"},
+		"Assume":        {failsAbove(41), assumes, "kept a saved failure that is rejected by Assume"},
+		"fixed rule":    {rule(failsAbove(41)), rule(failsAbove(1000)), "deleted a saved failure that now passes"},
+		"rejected step": {rule(failsAbove(41)), rule(assumes), "kept a saved failure"},
+		"skipped step":  {rule(failsAbove(41)), rule(skips), "kept a saved failure"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			stored := []hegel.Option{hegel.Name("edited"), hegel.Database(dir)}
+			wantText(t, mustFail(t, c.before, stored...), "failed on case")
+			var output strings.Builder
+			mustPass(t, c.after, append(stored, hegel.Verbosity(hegel.Verbose), hegel.Output(&output))...)
+			wantText(t, &output, c.want)
+			hegel.Equal(t, len(savedFiles(t, dir)), strings.Count(c.want, "kept"))
+		})
+	}
+}
+
+func TestFixingABugWithAssumeLeavesTheWholeSearch(t *testing.T) {
+	stored := []hegel.Option{hegel.Name("assumed"), hegel.Database(t.TempDir())}
+	wantText(t, mustFail(t, failsAbove(900), stored...), "failed on case")
+	for range 2 {
+		passed := 0
+		mustPass(t, func(t *hegel.T) { t.Assume(thousand.Draw(t) <= 900); passed++ }, stored...)
+		hegel.Equal(t, passed, 100)
+	}
+}

@@ -171,3 +171,32 @@ func TestReplayVariableInATest(t *testing.T) {
 	replay = replaySetting(t, wantFailed(t, reports.Run(t, "TestCount", "HEGEL_SEED=1")))
 	wantPassed(t, testenv.Build(t, "process").Run(t, "TestCount", replay), "100 cases")
 }
+
+func TestExampleWithAndMoreIsNeverRejectedSilently(t *testing.T) {
+	for name, reject := range rejections {
+		t.Run(name, func(t *testing.T) {
+			for _, drawsBefore := range []int{0, 2} {
+				wantUsageError(t, "this Example checks nothing", func(t *hegel.T) {
+					n := digit.Draw(t)
+					for range drawsBefore {
+						digit.Draw(t)
+					}
+					if n == 77 {
+						reject(t)
+					}
+				}, hegel.Example(77, hegel.AndMore))
+			}
+		})
+	}
+	wantUsageError(t, "rejects it", machineOf(hegel.Rule("rule", func(t *hegel.T) { t.Assume(digit.Draw(t) != 77) })),
+		hegel.Example(hegel.Step("rule", 77), hegel.AndMore))
+}
+
+func TestExampleWithAndMoreTriesOtherValuesForTheRest(t *testing.T) {
+	f := mustFail(t, func(t *hegel.T) {
+		n := digit.Draw(t)
+		t.Assume(digit.Draw(t) > 4)
+		hegel.Equal(t, n, 0)
+	}, hegel.Example(77, hegel.AndMore))
+	wantText(t, f, "the Example at", "n := 77")
+}

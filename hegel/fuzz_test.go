@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -54,6 +55,16 @@ func (c corpusDir) run(t *testing.T, args ...string) testenv.Result {
 	cmd := machinesFixture(t).Command(append(args, "-test.timeout=2m")...)
 	cmd.Dir, cmd.Env = string(c), append(cmd.Env, "HEGEL_SEED=1")
 	return testenv.Collect(t, cmd)
+}
+
+// fuzz runs target under Go's fuzzer, with the given -fuzztime.
+func (c corpusDir) fuzz(t *testing.T, target, fuzztime string) testenv.Result {
+	t.Helper()
+	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
+		t.Skip("Go's fuzzer starts its workers without the emulator")
+	}
+	return c.run(t, "-test.run=^$", "-test.fuzz=^"+target+"$", "-test.fuzztime="+fuzztime, "-test.parallel=1",
+		"-test.fuzzcachedir="+filepath.Join(string(c), "cache"))
 }
 
 func TestFuzzSearchesAndReplaysTheCorpusInAPlainTest(t *testing.T) {
@@ -125,11 +136,12 @@ func TestFuzzKeepsACaseThatOnlyATokenCanGive(t *testing.T) {
 func TestFuzzReportsWhatItCannotShrink(t *testing.T) {
 	corpus := newCorpusDir(t)
 	for target, want := range map[string]string{
-		"FuzzFailsOnce":     "could not be repeated",
-		"FuzzFailsTwice":    "not shrunk",
-		"FuzzMisusedDraw":   "usage error",
-		"FuzzMisusedOption": "usage error",
-		"FuzzExits":         "goroutine exited",
+		"FuzzFailsOnce":        "could not be repeated",
+		"FuzzRejectedOnReplay": "bad 77",
+		"FuzzFailsTwice":       "not shrunk",
+		"FuzzMisusedDraw":      "usage error",
+		"FuzzMisusedOption":    "usage error",
+		"FuzzExits":            "goroutine exited",
 	} {
 		corpus.add(t, target, "file", []byte{77})
 		result := corpus.run(t, "-test.run=^"+target+"$/file")
@@ -154,9 +166,6 @@ func TestFuzzEndsOnAnyTape(t *testing.T) {
 }
 
 func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
-	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
-		t.Skip("Go's fuzzer starts its workers without the emulator")
-	}
 	corpus := newCorpusDir(t)
 	onlyFile := func() string {
 		files, err := os.ReadDir(corpus.path("FuzzThreshold"))
@@ -167,8 +176,7 @@ func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
 	}
 	fuzzThenRerun := func() {
 		t.Helper()
-		fuzzed := corpus.run(t, "-test.run=^$", "-test.fuzz=^FuzzThreshold$", "-test.fuzztime=1m", "-test.parallel=1",
-			"-test.fuzzcachedir="+filepath.Join(string(corpus), "cache"))
+		fuzzed := corpus.fuzz(t, "FuzzThreshold", "1m")
 		patterns := allMatches(fuzzed.Output, `rerun: go test .*-run '(.*)'`)
 		wantText(t, fuzzed.Output, "n := 417 ")
 		if len(patterns) != 1 || patterns[0] != "^FuzzThreshold$/^"+onlyFile()+"$" {
@@ -181,4 +189,25 @@ func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	fuzzThenRerun()
+}
+
+func TestFuzzerPassesOnlyIfItCheckedTheProperty(t *testing.T) {
+	for target, want := range map[string]string{
+		"FuzzRejectsAll":       "checked nothing: no input of the fuzzer passed. One was rejected by Assume at fuzz_verdict_test.go",
+		"FuzzRejectsEveryStep": "checked nothing",
+		"FuzzBehindLongSet":    "failed on a fuzzer's input",
+		"FuzzFailingExample":   "the Example at fuzz_verdict_test.go",
+	} {
+		t.Run(target, func(t *testing.T) { wantFailed(t, newCorpusDir(t).fuzz(t, target, "200x"), want) })
+	}
+	wantPassed(t, newCorpusDir(t).fuzz(t, "FuzzPasses", "2000x"))
+}
+
+func TestFuzzerThatStopsDuringAShrinkKeepsTheFailure(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot interrupt another process")
+	}
+	corpus := newCorpusDir(t)
+	wantFailed(t, corpus.fuzz(t, "FuzzInterrupted", "1m"), "failed on a fuzzer's input; not shrunk", "bad")
+	hegel.Equal(t, len(savedFiles(t, corpus.path("FuzzInterrupted"))), 1)
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
-	"sync"
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
@@ -70,11 +69,6 @@ func TestRejectingEverythingFails(t *testing.T) {
 }
 
 func TestFailureCountsWhereverItHappens(t *testing.T) {
-	elsewhere := func(f func()) {
-		var wg sync.WaitGroup
-		wg.Go(f)
-		wg.Wait()
-	}
 	swallow := func(f func()) {
 		defer func() { _ = recover() }()
 		f()
@@ -84,8 +78,8 @@ func TestFailureCountsWhereverItHappens(t *testing.T) {
 		"filtered generator":   func(t *hegel.T) { gen.Filter(digit, func(int) bool { t.Errorf("bad"); return false }).Draw(t) },
 		"cleanup":              func(t *hegel.T) { t.Cleanup(func() { t.Errorf("bad") }) },
 		"rejected cleanup":     func(t *hegel.T) { t.Cleanup(func() { t.Errorf("bad") }); t.Assume(false) },
-		"goroutine":            func(t *hegel.T) { elsewhere(func() { t.Errorf("bad") }) },
-		"fatal in a goroutine": func(t *hegel.T) { elsewhere(func() { t.Fatalf("bad"); panic("went on") }) },
+		"goroutine":            func(t *hegel.T) { onGoroutine(func() { t.Errorf("bad") }) },
+		"fatal in a goroutine": func(t *hegel.T) { onGoroutine(func() { t.Fatalf("bad"); panic("went on") }) },
 		"before a rejection":   func(t *hegel.T) { t.Error("bad"); t.Assume(false) },
 		"before a skip":        func(t *hegel.T) { t.Error("bad"); t.SkipNow() },
 		"recovered":            func(t *hegel.T) { swallow(func() { t.Fatal("bad") }) },

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"unicode/utf8"
 
@@ -97,10 +98,19 @@ func loads() []load {
 }
 
 // perUnit returns a function that times run, in seconds for each unit. The units are counted in
-// a run of their own, which draws the same values because it has the same seed.
+// a run of their own, which draws the same values because it has the same seed. It times several
+// runs together, so that each library pays for the collection of its own garbage.
 func perUnit(run func(count *int)) (units int, seconds func() float64) {
 	run(&units)
-	return units, func() float64 { return timed(func() { run(nil) }) / float64(units) }
+	const runs = 20
+	return units, func() float64 {
+		runtime.GC()
+		return timed(func() {
+			for range runs {
+				run(nil)
+			}
+		}) / float64(runs*units)
+	}
 }
 
 func benchPassing() {
@@ -110,7 +120,7 @@ func benchPassing() {
 	for _, l := range loads() {
 		ourUnits, ours := perUnit(func(count *int) { check.Hegel(func(t *hegel.T) { l.ours(t, count) }, cases, 1) })
 		theirUnits, theirs := perUnit(func(count *int) { check.Rapid(func(t *rapid.T) { l.theirs(t, count) }, cases, 1) })
-		seconds, ratios := inTurn(9, ours, theirs)
+		seconds, ratios := inTurn(5, ours, theirs)
 		t.row("%s|%s|%.1f|%.1f|%.0f|%.0f|%.2f", l.name, l.unit, float64(ourUnits)/cases, float64(theirUnits)/cases,
 			1e9*seconds, 1e9*seconds*ratios[1], ratios[1])
 		speeds = append(speeds, ratios[1])

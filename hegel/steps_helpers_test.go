@@ -65,6 +65,8 @@ func evaluate(t *testing.T, expr ast.Expr) any {
 			return hegel.Example(args...)
 		case "Step":
 			return hegel.Step(args[0].(string), args[1:]...)
+		case "Picked":
+			return hegel.Picked(args[0].(int))
 		case "Replay":
 			return hegel.Replay(args[0].(string))
 		}

@@ -60,10 +60,10 @@ func (t *T) ArtifactDir() string {
 	if c.Capture && c.TB != nil {
 		return c.TB.ArtifactDir()
 	}
-	if c.Scope.ArtifactDir.Load() == nil {
-		c.Scope.ArtifactDir.CompareAndSwap(nil, new(t.TempDir()))
+	if c.Scope.ArtifactDir().Load() == nil {
+		c.Scope.ArtifactDir().CompareAndSwap(nil, new(t.TempDir()))
 	}
-	return *c.Scope.ArtifactDir.Load()
+	return *c.Scope.ArtifactDir().Load()
 }
 
 // Setenv sets an environment variable until the case ends. It is a usage error in a

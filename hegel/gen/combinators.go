@@ -107,7 +107,8 @@ func (g *filtered[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.from) }
 func (g *filtered[V]) draw(t *hegel.T) (v V) {
 	s := draw.Of(t)
 	for range filterAttempts {
-		attempt := s.Open(label[V](spanFilter))
+		var attempt draw.Mark
+		s.OpenMarked(label[V](spanFilter), &attempt)
 		v = argument(t, g.from)
 		if g.keep(v) {
 			s.Close()

@@ -7,14 +7,17 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
 )
 
 // A FloatGen generates floating-point numbers.
 type FloatGen[V ~float32 | ~float64] struct {
-	lo, hi                    float64
-	noNaN, noInf, noSubnormal bool
-	bad                       *draw.Misuse
+	lo, hi float64
+	exclusions
+	bad *draw.Misuse
 }
+
+type exclusions struct{ noNaN, noInf, noSubnormal bool }
 
 // Float generates any value of V: NaN, both infinities, -0, subnormals and the largest
 // finite numbers all turn up. Any bound rules out NaN, and as a bound -0 is less than 0.
@@ -82,8 +85,8 @@ func (g FloatGen[V]) allowed() choice.FloatRange {
 		width = 32
 	}
 	return choice.FloatRange{
-		Min: g.lo, Max: g.hi, Width: width, NaN: !g.noNaN, NoSubnormal: g.noSubnormal,
-		Infinite: !g.noInf && (math.IsInf(g.lo, 0) || math.IsInf(g.hi, 0)),
+		Min: g.lo, Max: g.hi, Width: width,
+		Unusual: choice.Unusual{NaN: !g.noNaN, NoSubnormal: g.noSubnormal, Infinite: !g.noInf && (math.IsInf(g.lo, 0) || math.IsInf(g.hi, 0))},
 	}
 }
 
@@ -98,12 +101,19 @@ func (g FloatGen[V]) checked() FloatGen[V] {
 }
 
 // Draw returns a value for the case t.
-func (g FloatGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g FloatGen[V]) Draw(t *hegel.T) V {
+	if draw.Of(t).IsPlain() {
+		return g.drawAs(t, journal.ScalarOf[V]())
+	}
+	return drawn(t, g)
+}
 
-func (g FloatGen[V]) draw(t *hegel.T) V {
+func (g FloatGen[V]) draw(t *hegel.T) V { return g.drawAs(t, nil) }
+
+func (g FloatGen[V]) drawAs(t *hegel.T, whole journal.Scalar) V {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
-	return V(s.Choose(choice.Request{Kind: choice.Float, Floats: g.allowed()}).Float())
+	return V(math.Float64frombits(s.FloatAs(whole, g.allowed())))
 }
 
 func (FloatGen[V]) isSingle() bool { return true }

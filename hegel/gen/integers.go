@@ -9,6 +9,7 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
 )
 
 // Integer is any integer type, named or not.
@@ -54,7 +55,12 @@ func (g IntGen[V]) Min(lo V) IntGen[V] { return Range(lo, g.hi) }
 func (g IntGen[V]) Max(hi V) IntGen[V] { return Range(g.lo, hi) }
 
 // Draw returns a value for the case t.
-func (g IntGen[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g IntGen[V]) Draw(t *hegel.T) V {
+	if s := draw.Of(t); s.IsPlain() && g.bad == nil {
+		return V(s.IntegerAs(journal.ScalarOf[V](), uint64(g.lo), uint64(g.hi), signed[V]()))
+	}
+	return drawn(t, g)
+}
 
 func (g IntGen[V]) draw(t *hegel.T) V {
 	s := draw.Of(t)
@@ -72,9 +78,15 @@ type boolGen struct{}
 // Bool generates true and false. The simplest is false.
 func Bool() Generator[bool] { return boolGen{} }
 
-func (g boolGen) Draw(t *hegel.T) bool { return drawn(t, g) }
-func (boolGen) draw(t *hegel.T) bool   { return draw.Of(t).Bool(0.5) }
-func (boolGen) isSingle() bool         { return true }
+func (g boolGen) Draw(t *hegel.T) bool {
+	if s := draw.Of(t); s.IsPlain() {
+		return s.BoolAs(journal.ScalarOf[bool](), 0.5)
+	}
+	return drawn(t, g)
+}
+
+func (boolGen) draw(t *hegel.T) bool { return draw.Of(t).Bool(0.5) }
+func (boolGen) isSingle() bool       { return true }
 
 // A BigIntGen generates integers of any size.
 type BigIntGen struct {

@@ -100,11 +100,20 @@ func (g RecursiveGen[V]) draw(t *hegel.T) (v V) {
 	s.Misuse(g.bad)
 	n := &node[V]{leaf: g.leaf, maxDepth: g.depth, maxLeaves: g.leaves}
 	n.branch = returned("Recursive", g.extend(n))
+	s.InTree(1)
+	v = n.drawRoot(t)
+	s.InTree(-1)
+	return v
+}
+
+func (n *node[V]) drawRoot(t *hegel.T) (v V) {
+	s := draw.Of(t)
 	// A branch decides its own number of children, so a tree can still outgrow its limit.
 	// Each new try is shallower.
 	for ; n.maxDepth > 0; n.maxDepth /= 4 {
 		n.plan.begin(s, n.maxLeaves, n.maxDepth)
-		try := s.Open(label[V](spanFilter))
+		var try draw.Mark
+		s.OpenMarked(label[V](spanFilter), &try)
 		if s.Attempt(func() { v = n.draw(t) }) {
 			s.Close()
 			return v

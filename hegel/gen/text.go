@@ -174,11 +174,11 @@ func (g BytesGen) draw(t *hegel.T) []byte {
 	}
 	// This choice keeps an empty slice from taking more choices than a longer one. In layout 1 it
 	// often turns the bytes into edge values. It stays possible, so that such a case can be shrunk.
-	p := 1e-6
+	p := choice.Negligible
 	if s.Layout() == choice.Layout1 {
 		p = 0.3
 	}
-	if s.Choose(choice.Request{Kind: choice.Boolean, Role: choice.Tuning, Probability: p}).Bool() {
+	if s.Tuning(p) {
 		for i, b := range data {
 			data[i] = edgeBytes[b/16]
 		}

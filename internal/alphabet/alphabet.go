@@ -125,6 +125,9 @@ func (s *Set) At(i int) rune {
 	if s.table != nil {
 		return s.table[i]
 	}
+	if last := s.spans[len(s.spans)-1]; i >= last.before {
+		return last.lo + rune(i-last.before) // In most large sets, this span has nearly all the runes.
+	}
 	found := s.spans[sort.Search(len(s.spans), func(j int) bool { return s.spans[j].before > i })-1]
 	return found.lo + rune(i-found.before)
 }

@@ -161,10 +161,10 @@ func requests(t *testing.T) []choice.Request {
 		bigs(vast, new(big.Int).Add(vast, big.NewInt(2))),
 		bigs(minusVast, big.NewInt(-2)),
 
-		floats(choice.FloatRange{Min: -inf, Max: inf, Width: 64, NaN: true, Infinite: true}),
-		floats(choice.FloatRange{Min: -inf, Max: inf, Width: 32, NoSubnormal: true}),
+		floats(choice.FloatRange{Min: -inf, Max: inf, Width: 64, Unusual: choice.Unusual{NaN: true, Infinite: true}}),
+		floats(choice.FloatRange{Min: -inf, Max: inf, Width: 32, Unusual: choice.Unusual{NoSubnormal: true}}),
 		floats(choice.FloatRange{Min: 0, Max: 1, Width: 32}),
-		floats(choice.FloatRange{Min: -inf, Max: negativeZero, Width: 64, Infinite: true}),
+		floats(choice.FloatRange{Min: -inf, Max: negativeZero, Width: 64, Unusual: choice.Unusual{Infinite: true}}),
 		floats(choice.FloatRange{Min: 0.1, Max: 0.1, Width: 64}),
 
 		{Kind: choice.Bytes, Max: choice.NoLimit},
@@ -189,7 +189,8 @@ func asking(t *testing.T, all []choice.Request) func(*draw.Stream) {
 	return func(s *draw.Stream) {
 		s.Open(2)
 		for i := range all {
-			mark := s.Open(4)
+			var mark draw.Mark
+			s.OpenMarked(4, &mark)
 			ask(s, i)
 			if i%7 == 6 {
 				s.Abandon(mark)
@@ -273,7 +274,8 @@ func TestSpansAreRecordedAlike(t *testing.T) {
 	forEachSource(t, func(t *testing.T, source string) {
 		for _, record := range records(t, source, 1, 40, func(s *draw.Stream) {
 			s.Open(2)
-			mark := s.Open(3)
+			var mark draw.Mark
+			s.OpenMarked(3, &mark)
 			s.Int(0, 2)
 			s.Abandon(mark)
 			s.Open(4)

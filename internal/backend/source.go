@@ -32,6 +32,10 @@ type Source struct {
 	drew  bool
 	calls int // how many draws have succeeded, as a token of format 1 counts them
 
+	// lastText is the generator for lastKey.
+	lastKey  textKey
+	lastText *stringGenerator
+
 	root  *Source
 	mu    sync.Mutex // guards owned, in the root
 	owned []func()   // frees the handles of the case
@@ -72,6 +76,10 @@ func (s *Source) check(err error) error {
 func (s *Source) Choose(r *choice.Request, _ []choice.Choice) (c choice.Choice, err error) {
 	switch r.Kind {
 	case choice.Boolean:
+		// A new case is kept as our own record, so the engine need not hear of a choice that is already made.
+		if s.mode == generating && (r.Forced || r.Role == choice.Tuning && r.Probability <= choice.Negligible) {
+			return choice.OfBool(r.Forced && r.Value != 0), nil
+		}
 		var b bool
 		b, err = s.boolean(r)
 		c = choice.OfBool(b)

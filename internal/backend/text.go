@@ -67,7 +67,15 @@ func (s *Source) text(r *choice.Request) (string, error) {
 	if r.Language != nil {
 		return r.Language.(drawable).draw(s)
 	}
-	return s.drawString(textGenerators.Get(textKey{r.Letters, r.Min, r.Max}, newTextGenerator))
+	// Most strings of a case are like the one before, and comparing is quicker than the cache.
+	if key := (textKey{r.Letters, r.Min, r.Max}); key != s.lastKey {
+		g, err := textGenerators.Get(key, newTextGenerator)
+		if err != nil {
+			return "", err
+		}
+		s.lastKey, s.lastText = key, g
+	}
+	return s.drawString(s.lastText, nil)
 }
 
 func newTextGenerator(key textKey) (*stringGenerator, error) {

@@ -51,15 +51,21 @@ const (
 // A Choice is one decision of a case. It is an immutable value.
 type Choice struct {
 	Kind Kind
+	Notes
+	// Bits holds a Boolean as 0 or 1, an Integer, a Float's bits, or a Fork's index in Record.Forks.
+	Bits uint64
+	// Data holds Bytes, Text, or a Big in little-endian two's complement.
+	Data string
+}
+
+// Notes are the small fields of a [Choice]. They are grouped because the compiler keeps a struct
+// in registers only if it has at most four fields, which makes a draw a fifth faster.
+type Notes struct {
 	Role Role
 	// Forced is whether the generator allowed no other value.
 	Forced bool
 	// Negative is whether an Integer's Bits are to be read as a negative int64.
 	Negative bool
-	// Bits holds a Boolean as 0 or 1, an Integer, a Float's bits, or a Fork's index in Record.Forks.
-	Bits uint64
-	// Data holds Bytes, Text, or a Big in little-endian two's complement.
-	Data string
 }
 
 // OfBool returns a Boolean choice.
@@ -71,7 +77,9 @@ func OfBool(b bool) Choice {
 }
 
 // OfInt returns an Integer choice.
-func OfInt(n int64) Choice { return Choice{Kind: Integer, Negative: n < 0, Bits: uint64(n)} }
+func OfInt(n int64) Choice {
+	return Choice{Kind: Integer, Notes: Notes{Negative: n < 0}, Bits: uint64(n)}
+}
 
 // OfUint returns an Integer choice.
 func OfUint(n uint64) Choice { return Choice{Kind: Integer, Bits: n} }

@@ -68,16 +68,16 @@ func TestRequestsAllowOnlyWhatIsInRange(t *testing.T) {
 		"negative big": {bigs(-9, -4), OfInt(-4), 6, nil, choices{OfInt(-3)}},
 		"positive big": {bigs(4, 9), OfInt(4), 6, nil, choices{OfInt(3)}},
 		"float32": {
-			floats(FloatRange{Min: 0, Max: inf, Width: 32, NoSubnormal: true}), OfFloat(0), inf,
+			floats(FloatRange{Min: 0, Max: inf, Width: 32, Unusual: Unusual{NoSubnormal: true}}), OfFloat(0), inf,
 			choices{OfFloat(0.5), OfFloat(0x1p-126)},
 			choices{OfFloat(negativeZero), OfFloat(0.1), OfFloat(0x1p-127), OfFloat(inf), OfFloat(math.NaN())},
 		},
 		"negative float": {
-			floats(FloatRange{Min: -inf, Max: negativeZero, Width: 64, NaN: true, Infinite: true}), OfFloat(negativeZero), inf,
+			floats(FloatRange{Min: -inf, Max: negativeZero, Width: 64, Unusual: Unusual{NaN: true, Infinite: true}}), OfFloat(negativeZero), inf,
 			choices{OfFloat(-inf), OfFloat(math.NaN()), OfFloat(-math.SmallestNonzeroFloat64)}, choices{OfFloat(0)},
 		},
 		"float with a subnormal bound": {
-			floats(FloatRange{Min: 0x1p-1070, Max: 1, Width: 64, NoSubnormal: true}), OfFloat(0x1p-1022), inf, nil, choices{OfFloat(0x1p-1070)},
+			floats(FloatRange{Min: 0x1p-1070, Max: 1, Width: 64, Unusual: Unusual{NoSubnormal: true}}), OfFloat(0x1p-1022), inf, nil, choices{OfFloat(0x1p-1070)},
 		},
 		"bytes": {
 			Request{Kind: Bytes, Min: 1, Max: 2}, OfBytes([]byte{0}), 256 + 65536,

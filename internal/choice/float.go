@@ -8,9 +8,12 @@ type FloatRange struct {
 	// less than +0.
 	Min, Max float64
 	// Width is 32 or 64.
-	Width                      uint8
-	NaN, Infinite, NoSubnormal bool
+	Width uint8
+	Unusual
 }
+
+// Unusual says which unusual floats a range has. It is a group for the same reason as [Notes].
+type Unusual struct{ NaN, Infinite, NoSubnormal bool }
 
 // Smallest returns the least magnitude other than 0 that the range allows.
 func (f *FloatRange) Smallest() float64 {
@@ -34,6 +37,9 @@ func (f *FloatRange) Round(x float64) float64 {
 
 // Contains reports whether x is in the range.
 func (f *FloatRange) Contains(x float64) bool {
+	if f.Min < x && x < f.Max && f.Width == 64 && !f.NoSubnormal {
+		return true // This is the usual case.
+	}
 	if math.IsNaN(x) {
 		return f.NaN
 	}

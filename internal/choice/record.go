@@ -37,6 +37,11 @@ func (r *Record) Clone() *Record {
 	return &Record{slices.Clone(r.Choices), slices.Clone(r.Spans), r.Forks}
 }
 
+// CopyFrom is Clone into r, whose memory it uses again.
+func (r *Record) CopyFrom(from *Record) {
+	r.Choices, r.Spans, r.Forks = append(r.Choices[:0], from.Choices...), append(r.Spans[:0], from.Spans...), from.Forks
+}
+
 // Len returns the number of choices in r and all its forks.
 func (r *Record) Len() int {
 	n := len(r.Choices)

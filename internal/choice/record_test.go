@@ -21,7 +21,7 @@ func numbers(values ...int64) *Record {
 func TestEditsLeaveTheOriginalAlone(t *testing.T) {
 	original := func() *Record {
 		return &Record{
-			Choices: []Choice{OfInt(1), OfText("ab"), {Kind: Fork}, {Kind: Text, Role: Sentence, Data: "not counted"}},
+			Choices: []Choice{OfInt(1), OfText("ab"), {Kind: Fork}, {Kind: Text, Notes: Notes{Role: Sentence}, Data: "not counted"}},
 			Forks:   []*Record{{Choices: []Choice{OfBytes([]byte("cde"))}}},
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // NoLimit is the upper bound of a length for which the user gave none.
 const NoLimit = math.MaxInt
 
+// Negligible is the probability of a boolean that may be true in a stored case, but need not be in a new one.
+const Negligible = 1e-6
+
 // A Request describes the choice that a generator needs. Which fields matter depends on Kind.
 type Request struct {
 	Kind Kind
@@ -26,6 +29,8 @@ type Request struct {
 	// Nesting is the number of collections that the choice is inside, and Recursion the
 	// number of generators that refer to themselves. Both stop counting at 255.
 	Nesting, Recursion uint8
+	// InTree is whether the choice is part of a tree, or of a value whose generator refers to itself.
+	InTree bool
 
 	// Min and Max bound an Integer, or the length of Bytes or Text. They are inclusive.
 	Min, Max uint64
@@ -73,7 +78,7 @@ func (r *Request) Lengths() (lo, hi int) { return int(r.Min), int(r.Max) }
 
 // Integer returns the choice for the bits of an Integer.
 func (r *Request) Integer(bits uint64) Choice {
-	return Choice{Kind: Integer, Negative: r.Signed && int64(bits) < 0, Bits: bits}
+	return Choice{Kind: Integer, Notes: Notes{Negative: r.Signed && int64(bits) < 0}, Bits: bits}
 }
 
 // InRange reports whether the bits of an Integer are from Min to Max. The subtractions wrap

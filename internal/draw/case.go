@@ -107,8 +107,12 @@ type trace struct {
 	Observations []stats.Observation
 	Histories    []stats.History
 
-	request   choice.Request // the latest; it is kept here so that making one allocates nothing
-	openSpans []int32        // indexes into Record.Spans
+	supply
+	title     string // the heading of a fork's entries
+	number    int32  // 0 for the root, and from 1 for forks
+	name      string // what gen.Named calls the next outermost draw
+	requests  requests
+	openSpans []int32 // indexes into Record.Spans
 	taken     []taking
 }
 
@@ -136,6 +140,7 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Record.Reset()
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
+	t.coasting, t.suggested, t.name = false, false, ""
 	c := &Case{Setup: setup}
 	c.Scope.c = c
 	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script
@@ -151,7 +156,7 @@ func (c *Case) Run(body func(*Stream)) {
 		if !c.Root.Running() {
 			c.Scope.Cancel()
 		}
-		c.Scope.Join(&c.Scope.goroutines)
+		c.Scope.Join(&c.Scope.holdings().goroutines)
 	}
 }
 

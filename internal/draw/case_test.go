@@ -120,9 +120,9 @@ func TestRecordHoldsChoicesSpansAndForks(t *testing.T) {
 		fail(s, true)
 	})
 	equal(t, result.Record, choice.Record{
-		Choices: []choice.Choice{choice.OfInt(-4), {Kind: choice.Integer, Role: choice.Branch, Bits: 2}, {Kind: choice.Fork}, choice.OfBytes([]byte{0})},
+		Choices: []choice.Choice{choice.OfInt(-4), {Kind: choice.Integer, Notes: choice.Notes{Role: choice.Branch}, Bits: 2}, {Kind: choice.Fork}, choice.OfBytes([]byte{0})},
 		Spans:   []choice.Span{{Label: 2, Start: 1, End: 2, Depth: 1}, {Label: 4, Start: 3, End: 4, Depth: 1}},
-		Forks:   []*choice.Record{{Choices: []choice.Choice{{Kind: choice.Boolean, Forced: true, Bits: 1}}}},
+		Forks:   []*choice.Record{{Choices: []choice.Choice{{Kind: choice.Boolean, Notes: choice.Notes{Forced: true}, Bits: 1}}}},
 	})
 	equal(t, result.Open, true)
 }
@@ -158,7 +158,8 @@ func TestAbandonedAttemptLeavesOnlyDiscardedChoices(t *testing.T) {
 		for _, v := range []string{"a", "b", "c"} {
 			pool.Add(s, v)
 		}
-		mark := s.Open(2)
+		var mark draw.Mark
+		s.OpenMarked(2, &mark)
 		equal(t, s.Attempt(func() {
 			equal(t, pool.Pick(s, true).Value, "b")
 			s.Log(nil, "forgotten")

@@ -88,17 +88,13 @@ func (s *Stream) AddHistory(h stats.History) {
 }
 
 // Generating reports whether a call of Draw is under way.
-func (s *Stream) Generating() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.draws > 0
-}
+func (s *Stream) Generating() bool { return s.generating.Load() }
 
 // NameNext gives a name to the next outermost draw, unless it has one already.
 func (s *Stream) NameNext(name string) {
 	s.lock()
 	defer s.mu.Unlock()
-	if s.draws == 0 && s.name == "" {
+	if !s.Generating() && s.name == "" {
 		s.name = name
 	}
 }
@@ -116,40 +112,58 @@ type Look[V any] struct {
 // Value is the body of every Draw method. It returns what generate does, or the next value
 // of an explicit example. It enters an outermost draw in the journal. look may be nil.
 func Value[V any](s *Stream, look *Look[V], generate func() V) (v V) {
+	if s.Generating() {
+		v = generate()
+		if s.c.Capture {
+			capture(s, look, v, false, 0, "")
+		}
+		return v
+	}
 	s.lock()
-	s.draws++
-	outermost, start, name := s.draws == 1, int32(len(s.Record.Choices)), s.name
+	start, name := int32(len(s.Record.Choices)), s.name
 	s.name = ""
 	s.mu.Unlock()
-	counted := true
-	defer func() {
-		if counted {
-			s.mu.Lock()
-			s.draws--
-			s.mu.Unlock()
-		}
-	}()
+	s.generating.Store(true)
+	defer s.generating.Store(false)
 
 	scripted := false
-	if outermost && s.script != nil {
+	if s.script != nil {
 		v, scripted = nextScripted(s, look)
 	}
 	if !scripted {
 		v = generate()
 	}
 	if s.c.Capture {
-		capture(s, look, v, outermost, start, name)
+		capture(s, look, v, true, start, name)
 		return v
 	}
 	s.lock()
-	s.draws--
-	counted = false
-	if outermost {
-		s.Entries = append(s.Entries, journal.Entry{Kind: journal.Draw, Depth: s.headings, Span: s.spanFrom(start), Text: name})
-		journal.Set(&s.Entries[len(s.Entries)-1], v)
-	}
+	journal.Set(s.addBrief(journal.Draw, start, name), v)
 	s.mu.Unlock()
 	return v
+}
+
+// addBrief is a quicker add for an open stream, without the echo. It returns the new entry.
+func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.Entry {
+	e := extend(&s.Entries)
+	e.Kind, e.Depth, e.Span, e.Text = kind, s.headings, s.spanFrom(start), text
+	return e
+}
+
+// IsPlain reports whether a draw of one scalar may do without [Value], by giving its type to a
+// method such as [Stream.IntegerAs]. That takes the lock once and not three times, which makes
+// such a draw twice as fast.
+func (s *Stream) IsPlain() bool { return !s.c.Capture && s.script == nil }
+
+// finish enters the latest choice as a draw of the type whole, unless that is nil or the draw is
+// inside another. It releases the lock, and returns bits.
+func (s *Stream) finish(whole journal.Scalar, bits uint64) uint64 {
+	if whole != nil && !s.Generating() {
+		s.addBrief(journal.Draw, int32(max(len(s.Record.Choices)-1, 0)), s.name).SetScalar(whole, bits)
+		s.name = ""
+	}
+	s.mu.Unlock()
+	return bits
 }
 
 // capture enters a draw with its place, and with its value as it is now.
@@ -166,8 +180,8 @@ func capture[V any](s *Stream, look *Look[V], v V, outermost bool, start int32, 
 		}
 	}
 	s.lock()
-	e.Span = s.spanFrom(start)
 	if outermost {
+		e.Span = s.spanFrom(start)
 		s.dropInnerDraws()
 	}
 	s.add(e)

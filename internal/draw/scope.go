@@ -9,25 +9,41 @@ import (
 
 // A Scope is what ends with a case: its context, its goroutines and its cleanups.
 type Scope struct {
-	c          *Case
-	goroutines sync.WaitGroup
-	ctx        atomic.Pointer[context.Context]
-	// ArtifactDir holds the case's folder for output files, once it has one.
-	ArtifactDir atomic.Pointer[string]
+	c *Case
+	// held is nil until the case needs it, which most never do.
+	held atomic.Pointer[holdings]
 
 	mu        sync.Mutex // guards the rest
-	cancel    context.CancelFunc
-	cleanups  []func()
 	cancelled bool
 	cleaned   bool
 }
+
+type holdings struct {
+	goroutines  sync.WaitGroup
+	ctx         atomic.Pointer[context.Context]
+	artifactDir atomic.Pointer[string]
+	// The scope's lock guards these.
+	cancel   context.CancelFunc
+	cleanups []func()
+}
+
+func (p *Scope) holdings() *holdings {
+	if p.held.Load() == nil {
+		p.held.CompareAndSwap(nil, new(holdings))
+	}
+	return p.held.Load()
+}
+
+// ArtifactDir holds the case's folder for output files, once it has one.
+func (p *Scope) ArtifactDir() *atomic.Pointer[string] { return &p.holdings().artifactDir }
 
 // Cleanup has f called when the case ends. It reports false, and does nothing, if it is too late.
 func (p *Scope) Cleanup(f func()) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.cleaned {
-		p.cleanups = append(p.cleanups, f)
+		h := p.holdings()
+		h.cleanups = append(h.cleanups, f)
 	}
 	return !p.cleaned
 }
@@ -37,14 +53,14 @@ func (p *Scope) Cleanup(f func()) bool {
 func (p *Scope) CleanUp() {
 	p.mu.Lock()
 	p.cancelLocked()
-	last := len(p.cleanups) - 1
-	if last < 0 {
+	h := p.held.Load()
+	if h == nil || len(h.cleanups) == 0 {
 		p.cleaned = true
 		p.mu.Unlock()
 		return
 	}
-	f := p.cleanups[last]
-	p.cleanups = p.cleanups[:last]
+	f := h.cleanups[len(h.cleanups)-1]
+	h.cleanups = h.cleanups[:len(h.cleanups)-1]
 	p.mu.Unlock()
 
 	defer p.CleanUp() // The others run even if f ends the goroutine.
@@ -54,27 +70,28 @@ func (p *Scope) CleanUp() {
 
 // Context returns the case's context.
 func (p *Scope) Context() context.Context {
-	if ctx := p.ctx.Load(); ctx != nil {
+	h := p.holdings()
+	if ctx := h.ctx.Load(); ctx != nil {
 		return *ctx // A lock here could hide a race between rules from the race detector.
 	}
 	ctx := context.Background()
-	if p.c.Host.Context != nil {
-		ctx = context.WithoutCancel(p.c.Host.Context) // A case that is cut off would seem to fail.
+	if p.c.Context != nil {
+		ctx = context.WithoutCancel(p.c.Context) // A case that is cut off would seem to fail.
 	}
 	if p.c.inOwnBubble() {
 		return ctx // The bubble ends before the case does, so it would never see a cancellation.
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.cancel == nil {
-		ctx, p.cancel = context.WithCancel(ctx)
+	if h.cancel == nil {
+		ctx, h.cancel = context.WithCancel(ctx)
 		ctx.Done() // This makes the channel now. If a bubble made it, only that bubble could close it.
-		p.ctx.Store(&ctx)
+		h.ctx.Store(&ctx)
 		if p.cancelled {
-			p.cancel()
+			h.cancel()
 		}
 	}
-	return *p.ctx.Load()
+	return *h.ctx.Load()
 }
 
 // Cancel cancels the case's context.
@@ -85,15 +102,15 @@ func (p *Scope) Cancel() {
 }
 
 func (p *Scope) cancelLocked() {
-	if !p.cancelled && p.cancel != nil {
-		p.cancel()
+	if h := p.held.Load(); !p.cancelled && h != nil && h.cancel != nil {
+		h.cancel()
 	}
 	p.cancelled = true
 }
 
 // Go runs body on a new goroutine that draws from s, and that the case waits for.
 func (p *Scope) Go(s *Stream, body func()) {
-	group := &p.goroutines
+	group := &p.holdings().goroutines
 	if p.c.inOwnBubble() {
 		group = new(sync.WaitGroup) // The bubble waits for the goroutine.
 	}

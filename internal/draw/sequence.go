@@ -39,7 +39,8 @@ var usualExtra = [...]float64{5, 4, 2, 1, 0.5}
 func NewSequence(s *Stream, label uint64, lo, hi int, single bool) Sequence {
 	s.lock()
 	extra := min(float64(hi-lo), usualExtra[min(int(s.nesting), len(usualExtra)-1)])
-	q := Sequence{s: s, label: label, spans: !single, varies: lo < hi, lo: lo, hi: hi, want: -1, more: extra / (extra + 1), outer: s.mark()}
+	q := Sequence{s: s, label: label, spans: !single, varies: lo < hi, lo: lo, hi: hi, want: -1, more: extra / (extra + 1)}
+	s.mark(&q.outer)
 	if s.planner != nil && q.varies {
 		// This leaves room for a few choices in each element.
 		room := max(choice.MaxChoices-len(s.Record.Choices), 0) / 4
@@ -79,12 +80,13 @@ func (q *Sequence) chooseMore() bool {
 		s.close(false)
 	}
 	if q.spans {
-		q.inSpan, q.element = true, s.mark()
+		q.inSpan = true
+		s.mark(&q.element)
 		s.open(q.label + 1)
 	}
 	more := q.count < q.hi
 	if q.varies {
-		more = s.more(q.more, q.decision())
+		more = s.boolean(choice.More, q.more, q.decision()).Bool()
 	}
 	if last := len(q.unused) - 1; more && last >= 0 {
 		s.suggested, s.suggestion, q.unused = true, q.unused[last], q.unused[:last]
@@ -114,8 +116,7 @@ func (q *Sequence) End() (isNil bool) {
 		s.close(false)
 	}
 	if q.count == 0 {
-		s.request = choice.Request{Kind: choice.Boolean, Probability: 0.5}
-		isNil = !s.choose().Bool()
+		isNil = !s.boolean(choice.Value, 0.5, Undecided).Bool()
 	}
 	q.leave()
 	s.mu.Unlock()
@@ -168,8 +169,11 @@ func (q *Sequence) listUnused() {
 	if q.varies {
 		key = 1
 	}
-	r, record := &s.request, &s.Record
-	if s.planner == nil || r.Kind != choice.Integer || len(record.Choices) != int(q.element.choices)+key+1 || r.Size() > 4*float64(q.count+1) {
+	r, record := &s.requests.integer, &s.Record
+	if s.planner == nil || len(record.Choices) != int(q.element.choices)+key+1 {
+		return
+	}
+	if last := record.Choices[len(record.Choices)-1]; last.Kind != choice.Integer || last.Role != r.Role || r.Size() > 4*float64(q.count+1) {
 		return
 	}
 	used := make([]bool, int(r.Size()))

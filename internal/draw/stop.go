@@ -181,7 +181,7 @@ func (s *Stream) fail(verdict Verdict, fatal bool) {
 		return
 	}
 	first := s.c.Outcome() != Failed
-	verdict.Open = len(s.openSpans) > 0 || s.headings > 0 || s.draws > 0 || s.c.forked.Load() || s.c.openEnded.Load()
+	verdict.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.c.openEnded.Load()
 	if s.c.conclude(Failed, verdict) && (first || verdict.Message != "") {
 		s.add(journal.Entry{Kind: journal.Failure, Site: verdict.Site, Text: verdict.Message})
 	}
@@ -286,7 +286,9 @@ func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 	s.attempts++
 	headings, heading := s.headings, len(s.Entries)
 	if rule != nil {
-		s.add(journal.Entry{Kind: journal.Step, Text: *rule})
+		if e := s.addBrief(journal.Step, int32(len(s.Record.Choices)), *rule); s.c.Echo != nil {
+			s.c.Echo(*e)
+		}
 		s.headings++
 	}
 	s.mu.Unlock()
@@ -321,11 +323,9 @@ type Mark struct {
 	spans, choices, entries, observations, taken int32
 }
 
-func (s *Stream) mark() Mark {
-	return Mark{
-		s.depths, int32(len(s.openSpans)), int32(len(s.Record.Choices)),
-		int32(len(s.Entries)), int32(len(s.Observations)), int32(len(s.taken)),
-	}
+func (s *Stream) mark(m *Mark) {
+	m.depths, m.spans, m.choices = s.depths, int32(len(s.openSpans)), int32(len(s.Record.Choices))
+	m.entries, m.observations, m.taken = int32(len(s.Entries)), int32(len(s.Observations)), int32(len(s.taken))
 }
 
 // Abandon discards the spans that were opened since mark, puts back what was taken from

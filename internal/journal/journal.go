@@ -83,8 +83,17 @@ func Set[V any](e *Entry, v V) {
 	case value.Bool():
 		bits = 1
 	}
-	e.scalar, e.bits, e.boxed = true, bits, (*V)(nil)
+	e.SetScalar(ScalarOf[V](), bits)
 }
+
+// A Scalar stands for a boolean, integer or floating-point type.
+type Scalar any
+
+// ScalarOf returns the Scalar for V.
+func ScalarOf[V any]() Scalar { return (*V)(nil) }
+
+// SetScalar is [Set] for the bits of an int64, a uint64 or a float64, or for 0 or 1.
+func (e *Entry) SetScalar(of Scalar, bits uint64) { e.scalar, e.bits, e.boxed = true, bits, of }
 
 // Value returns the entry's value, with any changes that the test has made through it.
 func (e *Entry) Value() any {

@@ -96,7 +96,7 @@ func runRound[T any](m *Machine[T], workers []*worker[T]) bool {
 
 // next chooses the worker's next rule, and reports whether its round has one.
 func (w *worker[T]) next() bool {
-	w.mark = w.s.Open(stepLabel)
+	w.s.OpenMarked(stepLabel, &w.mark)
 	w.rule = w.schedule.nextRule(w.s, w.index)
 	if w.rule < 0 {
 		w.s.Close()

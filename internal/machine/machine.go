@@ -110,27 +110,33 @@ func (m *Machine[T]) step(s *draw.Stream, t T, rule int, counts []stats.Rule) bo
 }
 
 func (m *Machine[T]) runInTurn(schedule schedule) {
-	for !m.over() {
-		mark := m.s.Open(stepLabel)
-		rule := -1
-		if schedule.nextRound() {
-			rule = schedule.nextRule(m.s, 0)
-		}
+	if m.over() {
+		return
+	}
+	var mark draw.Mark
+	m.s.OpenMarked(stepLabel, &mark)
+	for schedule.nextRound() {
+		rule := schedule.nextRule(m.s, 0)
 		if rule < 0 {
-			m.s.Close()
-			return
+			break
 		}
 		if m.step(m.s, m.t, rule, m.counts) {
 			m.check(false)
-			m.s.Close()
+			if m.over() {
+				break
+			}
+			m.s.Reopen(stepLabel, &mark)
 			continue
 		}
 		schedule.rejected(m.s, 0)
 		m.s.Abandon(mark)
-		if !slices.ContainsFunc(m.Rules, func(r Rule[T]) bool { return r.ready() }) {
-			return // No step can run, so nothing can change that.
+		// If no step can run, nothing can change that.
+		if m.over() || !slices.ContainsFunc(m.Rules, func(r Rule[T]) bool { return r.ready() }) {
+			return
 		}
+		m.s.OpenMarked(stepLabel, &mark)
 	}
+	m.s.Close()
 }
 
 // runScript takes the steps from an explicit example.

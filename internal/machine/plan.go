@@ -15,6 +15,9 @@ type plan[T any] struct {
 	length int
 	// total is the sum of the rules' weights.
 	total float64
+	// even is whether all rules have the same weight, and conditional whether any has a When or
+	// has been rejected.
+	even, conditional bool
 	// favourites, if there are any, are the only rules that the history uses while one of them
 	// can run. Some bugs need the absence of a rule. They are drawn by weight and may repeat,
 	// so over a whole run each rule still gets its share of the steps.
@@ -31,9 +34,11 @@ func newPlan[T any](m *Machine[T]) *plan[T] {
 		return nil
 	}
 	// The plan has its own numbers, since it calls user code between them.
-	p := &plan[T]{m: m, random: *rand.NewPCG(seed, 0), length: m.Steps}
+	p := &plan[T]{m: m, random: *rand.NewPCG(seed, 0), length: m.Steps, even: true}
 	for i := range m.Rules {
 		p.total += m.Rules[i].Weight
+		p.even = p.even && m.Rules[i].Weight == m.Rules[0].Weight
+		p.conditional = p.conditional || m.Rules[i].When != nil
 	}
 	if p.below(8) == 0 {
 		p.length = 1 + p.below(m.Steps)
@@ -53,6 +58,9 @@ func (p *plan[T]) below(n int) int   { return int(p.fraction() * float64(n)) }
 
 func (p *plan[T]) byWeight() int {
 	rules := p.m.Rules
+	if p.even {
+		return p.below(len(rules))
+	}
 	left := float64(p.fraction() * p.total)
 	for i := range rules {
 		left -= rules[i].Weight
@@ -82,7 +90,8 @@ func (p *plan[T]) nextStep(rejections int) int {
 	if rejections >= usualTries {
 		return p.anyReady(func(int) float64 { return 1 })
 	}
-	if p.eager && rejections == 0 && p.below(2) == 0 {
+	p.conditional = p.conditional || rejections > 0
+	if p.eager && p.conditional && rejections == 0 && p.below(2) == 0 {
 		if rule := p.anyReady(p.weightIfAwaited); rule >= 0 {
 			return rule
 		}

@@ -73,14 +73,6 @@ func unequal(weights []float64) []float64 {
 	return weights
 }
 
-// chooseRule chooses an index below n. planned is the planner's wish, or -1.
-func chooseRule(s *draw.Stream, n int, weights []float64, planned int) int {
-	return int(s.Choose(choice.Request{
-		Kind: choice.Integer, Role: choice.Branch, Signed: true, Max: uint64(n - 1),
-		Weights: weights, Planned: planned >= 0, Value: uint64(planned),
-	}).Bits)
-}
-
 // chooseMore chooses whether a machine that has done so many rounds has another.
 func chooseMore[T any](m *Machine[T], done int, afterRejection bool, planned draw.Decision) bool {
 	// Most histories run to their limit, but one in which every step is rejected must end.
@@ -123,7 +115,7 @@ func (c *steps[T]) nextRound() bool {
 
 func (c *steps[T]) nextRule(s *draw.Stream, _ int) int {
 	c.done++
-	c.last, c.lastRan = chooseRule(s, len(c.m.Rules), c.weights, c.planned), true
+	c.last, c.lastRan = s.Branch(len(c.m.Rules), c.weights, c.planned), true
 	return c.last
 }
 
@@ -155,7 +147,7 @@ func (c *rounds[T]) nextRound() bool {
 	c.done++
 	clear(c.started)
 
-	groups := c.groups[chooseRule(s, len(c.m.Rules), unequal(weightsOf(c.m.Rules)), planned)]
+	groups := c.groups[s.Branch(len(c.m.Rules), unequal(weightsOf(c.m.Rules)), planned)]
 	group := groups[s.Index(choice.Branch, len(groups))]
 	c.eligible, c.weights = nil, nil
 	for i := range c.m.Rules {
@@ -172,7 +164,7 @@ func (c *rounds[T]) nextRule(s *draw.Stream, worker int) int {
 		return -1
 	}
 	c.started[worker]++
-	return c.eligible[chooseRule(s, len(c.eligible), c.weights, -1)]
+	return c.eligible[s.Branch(len(c.eligible), c.weights, -1)]
 }
 
 func (*rounds[T]) rejected(*draw.Stream, int) {}

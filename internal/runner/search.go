@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/purehegel/purehegel/internal/backend"
@@ -28,6 +29,9 @@ type searcher struct {
 	targets, noShrink bool
 	// until is when to stop, as a time since the run began, or 0 for never.
 	until time.Duration
+
+	// quick is whether cases have taken almost no time so far.
+	quick atomic.Bool
 
 	mu       sync.Mutex // guards failures
 	failures []*Failure
@@ -215,7 +219,6 @@ func executeInEngine(x *executor, engine *backend.Generator, setup *draw.Setup) 
 // account counts a case or keeps its failure. It reports whether there is time for another.
 func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool {
 	r := s.r
-	elapsed := r.watch.elapsed()
 	switch {
 	case result.Outcome == draw.Failed:
 		s.keep(b, result)
@@ -223,12 +226,19 @@ func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool
 		r.verdict.countExplicit(result)
 	default:
 		made := r.verdict.countSearched(result)
+		// Reading the clock would be a tenth of the time of a small case.
+		const clockEvery = 8
+		if result.Outcome == draw.Passed && made.valid%clockEvery != 0 && s.quick.Load() {
+			break
+		}
+		elapsed := r.watch.elapsed()
+		s.quick.Store(made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
 		s.health.check(number, result, made, elapsed)
 		if r.watch.progressIsDue(elapsed, r.settings.Verbosity) {
 			r.log.say(fmt.Sprintf("%v: %s so far", elapsed.Round(time.Second), plural(made.total(), "case")))
 		}
 	}
-	return s.until == 0 || elapsed < s.until
+	return s.until == 0 || r.watch.elapsed() < s.until
 }
 
 // keep keeps and saves the first failure of each origin.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -206,12 +207,12 @@ func summary(r *run) string {
 }
 
 func uncovered(short []stats.Shortfall, cases int) error {
-	var errs []error
+	var lines []string
 	for _, s := range short {
-		errs = append(errs, fmt.Errorf("Cover %q was hit by %s of the cases (%d of %d), but needs %s",
+		lines = append(lines, fmt.Sprintf("Cover %q was hit by %s of the cases (%d of %d), but needs %s",
 			s.Label, stats.Percent(s.Share), s.Cases, cases, stats.Need(s.Required)))
 	}
-	return fmt.Errorf("checked too little: %w.\nChange the generators to make such input more often", errors.Join(errs...))
+	return fmt.Errorf("checked too little: %s.\nChange the generators to make such input more often", strings.Join(lines, "\n"))
 }
 
 func plural(n int, noun string) string {

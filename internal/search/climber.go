@@ -40,7 +40,7 @@ func (c *climber) next(s *style) *choice.Record {
 		return nil
 	}
 	p := pick(s, c.peaks)
-	if len(p.record.Choices) == 0 || s.oneIn(4) || p.failures > plateau && !s.oneIn(3) {
+	if len(p.record.Choices) == 0 || s.oneIn(6) || p.failures > plateau && !s.oneIn(3) {
 		return nil
 	}
 	c.moved = p
@@ -48,15 +48,29 @@ func (c *climber) next(s *style) *choice.Record {
 	if p.at < 0 || p.at >= len(p.record.Choices) || !isNumber(&p.record.Choices[p.at]) || p.failures%3 == 2 {
 		p.at = find(s, p.record.Choices, isNumber)
 	}
-	if p.at < 0 || len(p.record.Choices) > 2 && s.oneIn(3) {
+	if p.at < 0 || hasStructure(p.record) && s.oneIn(3) {
 		p.at = -1
-		return vary(s, p.record, p.record)
+		return vary(s, pick(s, edits[:]), p.record, p.record)
 	}
 	return p.record.Replace(p.at, p.at+1, p.move(s))
 }
 
+// hasStructure reports whether r has a choice that moving numbers would never change.
+func hasStructure(r *choice.Record) bool {
+	return slices.ContainsFunc(r.Choices, func(c choice.Choice) bool { return !c.Forced && !isNumber(&c) })
+}
+
+// fixDiscarded marks the choices whose values were not used as forced, so that they are not varied.
+func fixDiscarded(r *choice.Record) {
+	for _, span := range r.Spans {
+		for i := span.Start; span.Discarded && i < span.End; i++ {
+			r.Choices[i].Forced = true
+		}
+	}
+}
+
 func isNumber(c *choice.Choice) bool {
-	return c.Role == choice.Value && (c.Kind == choice.Integer || c.Kind == choice.Float && !math.IsNaN(c.Float()-c.Float()))
+	return !c.Forced && c.Role == choice.Value && (c.Kind == choice.Integer || c.Kind == choice.Float && !math.IsNaN(c.Float()-c.Float()))
 }
 
 // move returns the number at p.at, moved by its step.
@@ -96,6 +110,7 @@ func (c *climber) observe(record *choice.Record, observations []stats.Observatio
 		if i >= 0 && score.Value > c.peaks[i].score {
 			p := c.peaks[i]
 			p.score, p.record, p.failures = score.Value, record.Clone(), 0
+			fixDiscarded(p.record)
 			helped = helped || p == moved
 		}
 	}

@@ -118,8 +118,10 @@ func (g *floats) inStyle(f *choice.FloatRange, kind floatStyle) float64 {
 		kind, exponent = pick(g.style, floatStyles[:12]), g.below(40)-8
 	}
 	sign := 1.0
-	if f.Max <= 0 || f.Min < 0 && g.oneIn(3) {
+	if f.Max <= 0 {
 		sign = -1
+	} else if f.Min < 0 {
+		sign = [...]float64{1, 1, -1}[g.below(3)]
 	}
 	switch {
 	case kind == evenly && isBounded(f):
@@ -140,7 +142,7 @@ func (g *floats) inStyle(f *choice.FloatRange, kind floatStyle) float64 {
 	case kind == specials:
 		return g.near(f, special(f, g.below(specialCount)))
 	default:
-		return sign * math.Ldexp(g.fraction(), exponent)
+		return sign * g.fraction() * (float64(uint64(1)<<(exponent+8)) / (1 << 8))
 	}
 }
 

@@ -18,6 +18,7 @@ const (
 	landmarks // near the numbers at which representations change
 	edges     // at or next to a bound or 0
 	stepping  // each a little past the last
+	ascending // like stepping, but from 0 upward in each outermost value
 	mixed     // each in any of the other styles
 )
 
@@ -35,25 +36,33 @@ type integers struct {
 	scale uint8
 	// negatives is how many numbers in 16 are negative, where the style has a choice.
 	negatives uint8
-	// afterSpan is whether a compound value has been completed. A number that follows one is
-	// often meant to be found in it.
-	afterSpan bool
+	// lookups is how many numbers in 16 repeat an earlier one, among those that follow a collection.
+	lookups uint8
 	// count is how many integers the case has made, and lastCount how many the case before did.
 	count, lastCount int
 	last             uint64
+	// height is how far the style ascending has got.
+	height uint64
 }
 
 func (g *integers) begin() {
 	g.lastCount = g.count
-	g.kind, g.afterSpan, g.count = unpicked, false, 0
+	g.kind, g.count = unpicked, 0
 }
 
 func (g *integers) pickStyle() {
 	word := g.word()
 	g.kind, g.scale, g.negatives = integerStyles[word%16], uint8(word>>8), [4]uint8{0, 0, 8, 8}[word>>4%4]
+	g.lookups = [4]uint8{4, 12, 16, 16}[word>>24%4]
 	if word>>16%16 == 0 {
 		g.negatives = 16
 	}
+}
+
+// ascend gives the case the style ascending.
+func (g *integers) ascend() {
+	g.pickStyle()
+	g.kind, g.height = ascending, 0
 }
 
 func (g *integers) next(r *choice.Request, earlier []choice.Choice) uint64 {
@@ -81,12 +90,15 @@ func (g *integers) aim(r *choice.Request, earlier []choice.Choice) (uint64, bool
 		}
 	}
 	const narrow = 16 // A range this narrow mostly stands for a set of alternatives.
-	if r.Max-r.Min < narrow && (g.scale%2 == 0 || g.oneIn(2)) {
+	if r.Max-r.Min < narrow && (g.scale%2 == 0 || g.sixteenths(8)) {
 		return 0, false
 	}
 	reuse := g.reuse
-	if g.afterSpan && r.Nesting == 0 {
-		reuse = max(reuse, 8)
+	switch {
+	case r.Nesting == 0 && !r.InTree && followsStructure(earlier):
+		reuse = max(reuse, g.lookups)
+	case g.kind == ascending:
+		return g.inStyle(r, ascending), true
 	}
 	if g.sixteenths(reuse) {
 		if c, ok := pickEarlier(g.style, earlier, choice.Integer); ok && r.InRange(c.Bits) {
@@ -102,10 +114,22 @@ func (g *integers) aim(r *choice.Request, earlier []choice.Choice) (uint64, bool
 	return g.inStyle(r, g.kind), true
 }
 
+// followsStructure reports whether a collection or a tree has just ended. A number that comes
+// then is often meant to be found in it.
+func followsStructure(earlier []choice.Choice) bool {
+	const nearby = 8
+	for i := len(earlier) - 1; i >= max(len(earlier)-nearby, 0); i-- {
+		if earlier[i].Role == choice.More {
+			return !earlier[i].Bool()
+		}
+	}
+	return false
+}
+
 // near returns v or a number that is simply related to it.
 func (g *integers) near(v uint64, earlier []choice.Choice) uint64 {
-	if !g.oneIn(16) {
-		return v + uint64(g.nudge())
+	if roll := uint64(g.nibble()); roll < 15 {
+		return v + uint64(g.nudge())*min(roll/4, 1) // A quarter more stay as they are.
 	}
 	other, _ := pickEarlier(g.style, earlier, choice.Integer)
 	return pick(g.style, []uint64{-v, 2 * v, v + other.Bits, v - other.Bits})
@@ -157,21 +181,24 @@ func (g *integers) inStyle(r *choice.Request, kind integerStyle) uint64 {
 		return g.fromZero(r, g.word()>>(64-length))
 	case landmarks:
 		v := g.landmark(width)
-		if r.Signed && int64(r.Min) < 0 && g.oneIn(3) {
-			v = -v
+		if negated := -v; r.Signed && int64(r.Min) < 0 && g.nibble() < 5 {
+			v = negated
 		}
 		return v + uint64(g.nudge())
 	case edges:
 		return g.extreme(r, g.below(5)) + uint64(g.nudge())
+	case ascending:
+		g.height += 1 + g.upTo(2<<(scale%4)-1)
+		return r.NearestZero() + g.height
 	case stepping:
 		if g.count == 0 || !r.InRange(g.last) {
 			return g.inStyle(r, mixed)
 		}
-		if step := 1 + g.upTo(1<<(scale%4*2)-1); scale < 176 {
-			return g.last + step
-		} else {
-			return g.last - step
+		step := 1 + g.upTo(1<<(scale%4*2)-1)
+		if scale >= 176 {
+			step = -step
 		}
+		return g.last + step
 	default:
 		return r.Min + g.upTo(width)
 	}
@@ -180,10 +207,14 @@ func (g *integers) inStyle(r *choice.Request, kind integerStyle) uint64 {
 // fromZero returns the number at the given distance from the one nearest 0.
 func (g *integers) fromZero(r *choice.Request, distance uint64) uint64 {
 	zero := r.NearestZero()
-	if zero == r.Max || zero != r.Min && g.sixteenths(g.negatives) {
-		return zero - distance
+	below, above := zero-distance, zero+distance
+	if zero == r.Max {
+		return below
 	}
-	return zero + distance
+	if zero != r.Min && g.nibble() < g.negatives {
+		above = below
+	}
+	return above
 }
 
 // landmark returns a number at which some representation changes, mostly not far above limit.

@@ -36,8 +36,8 @@ func (g *lengths) pickStyle() {
 	}
 }
 
-// keepSmall makes the rest of the case as small as it can be without being trivial.
-func (g *lengths) keepSmall() { g.size, g.inner, g.stretches = 1, false, 0 }
+// keepSmall lets no length in the rest of the case exceed its minimum by more than size.
+func (g *lengths) keepSmall(size int) { g.size, g.inner, g.stretches = size, false, 0 }
 
 func (g *lengths) anySize() int {
 	sizes := [...]int{2, 3, 4, 4, 6, 8, 8, 12, 16, 16, 24, 32, 32, 48, 64, 128}

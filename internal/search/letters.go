@@ -2,6 +2,7 @@ package search
 
 import (
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/internal/alphabet"
 )
@@ -66,17 +67,71 @@ func (g *letters) pickStyle() {
 	}
 }
 
+var (
+	printableLetters = alphabet.All.Between(' ', '~').String()
+	lowerCaseLetters = alphabet.All.Between('a', 'z').String()
+)
+
+// ascii returns the characters of a style that picks evenly among some of ASCII, or else "".
+func (g *letters) ascii(kind letterStyle) string {
+	switch kind {
+	case printable:
+		return printableLetters
+	case wordLetters:
+		return lowerCaseLetters
+	case syntax:
+		return g.syntax
+	default:
+		return ""
+	}
+}
+
+// An alphabet this small needs no help to show all its characters.
+const smallAlphabet = 64
+
+// appendTo appends n characters of set in the given style.
+func (g *letters) appendTo(dst []byte, set *alphabet.Set, kind letterStyle, n int) []byte {
+	if set.Len() <= smallAlphabet && kind != fewLetters {
+		for range n {
+			dst = utf8.AppendRune(dst, set.At(g.below(set.Len())))
+		}
+		return dst
+	}
+	if chars := g.ascii(kind); chars != "" && set == alphabet.All {
+		for range n {
+			dst = append(dst, chars[g.below(len(chars))])
+		}
+		return dst
+	}
+	for n > 0 {
+		// A mixed style changes after a few characters, and now and then repeats one.
+		run, runKind, repeated := n, kind, false
+		if kind == mixedLetters {
+			word := g.word()
+			run, runKind, repeated = min(n, 1+int(word%4)), letterStyles[word>>8%10], word>>2%8 == 0
+		}
+		var r rune
+		for i := range run {
+			if i == 0 || !repeated {
+				r = g.next(set, runKind)
+			}
+			dst = utf8.AppendRune(dst, r)
+		}
+		n -= run
+	}
+	return dst
+}
+
 // next returns a character of set in the given style.
 func (g *letters) next(set *alphabet.Set, kind letterStyle) rune {
-	const small = 64 // An alphabet this small needs no help to show all its characters.
 	if kind == fewLetters {
 		i := g.below(g.fewLen)
-		if set.Has(g.few[i]) {
+		if set == alphabet.All || set.Has(g.few[i]) {
 			return g.few[i]
 		}
 		return set.At(int(g.fewSeed >> (8 * i) % uint64(set.Len())))
 	}
-	if set.Len() > small {
+	if set.Len() > smallAlphabet {
 		if r := g.inStyle(kind); r >= 0 && (set == alphabet.All || set.Has(r)) {
 			return r
 		}
@@ -89,13 +144,10 @@ func (g *letters) inStyle(kind letterStyle) rune {
 	if kind == mixedLetters {
 		kind = pick(g.style, letterStyles[:10])
 	}
+	if chars := g.ascii(kind); chars != "" {
+		return rune(chars[g.below(len(chars))])
+	}
 	switch kind {
-	case printable:
-		return ' ' + rune(g.below('~'-' '+1))
-	case wordLetters:
-		return 'a' + rune(g.below(26))
-	case syntax:
-		return rune(g.syntax[g.below(len(g.syntax))])
 	case awkward:
 		return pick(g.style, awkwardLetters)
 	case anyCategory:

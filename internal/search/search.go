@@ -75,9 +75,10 @@ func (w *Worker) Next(number int) choice.Source {
 	if record := w.climber.next(&s.style); record != nil {
 		return newVariation(record, s)
 	}
-	if record := w.accepted.next(&s.style); record != nil {
+	if record := w.accepted.next(s); record != nil {
 		return newVariation(record, s)
 	}
+
 	return s
 }
 
@@ -94,13 +95,9 @@ func (w *Worker) Observe(passed bool, record *choice.Record, observations []stat
 	}
 }
 
-// A variation replays an edited record, and fills its holes at random.
-type variation struct {
-	*choice.Replay
-	choice.Planner
-}
-
-func newVariation(record *choice.Record, filler *source) variation {
-	filler.lengths.keepSmall()
-	return variation{choice.NewReplay(record, filler), filler}
+// newVariation returns the source that replays an edited record, and fills its holes at random.
+func newVariation(record *choice.Record, filler *source) choice.Source {
+	filler.lengths.keepSmall(1 + filler.below(4))
+	filler.growth = [...]float64{0, 0.5, 1, 1.3}[filler.below(4)]
+	return choice.NewReplay(record, filler)
 }

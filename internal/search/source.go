@@ -1,7 +1,7 @@
 package search
 
 import (
-	"hash/crc32"
+	"encoding/binary"
 	"math/rand/v2"
 	"time"
 
@@ -23,10 +23,17 @@ type source struct {
 	repeats *repeats // nil in a fork
 	// branchSeed, unless it is 0, makes the case prefer some alternatives to others.
 	branchSeed uint64
+	// growth scales how likely a structure is to go on, where no plan decides that.
+	growth float64
+	// alike is how many more booleans are decided by the same random number, level.
+	alike int
+	level float64
+	// depth is how many spans are open.
+	depth int
 }
 
 func (s *source) init(seed uint64, load func() *literals.Set) {
-	s.pcg, s.loadLiterals = *rand.NewPCG(seed, 0x9E3779B97F4A7C15), load
+	s.state, s.loadLiterals = rand.NewPCG(seed, 0).Uint64(), load
 	s.integers.style, s.floats.style, s.lengths.style, s.texts.style, s.instants.style = &s.style, &s.style, &s.style, &s.style, &s.style
 	s.texts.lengths, s.texts.integers = &s.lengths, &s.integers
 }
@@ -39,7 +46,11 @@ func (s *source) begin(number int) {
 	s.lengths.begin()
 	s.texts.begin()
 	s.instants.begin()
-	s.branchSeed = 0
+	s.branchSeed, s.growth, s.alike, s.depth = 0, 1, 0, 0
+	if s.oneIn(8) {
+		// Each boolean keeps its probability. There is a limit, so that a loop on a coin still ends.
+		s.alike, s.level = 64, s.fraction()
+	}
 	if word := s.word(); word%2 == 0 {
 		s.branchSeed = word
 	}
@@ -53,6 +64,9 @@ func (s *source) end(record *choice.Record) {
 
 // Choose implements [choice.Source].
 func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
+	if len(earlier) >= maxRepeatLen && s.path.node == nil {
+		return s.propose(r, earlier)
+	}
 	c, err := s.propose(r, earlier)
 	if s.path.node != nil && err == nil {
 		return s.path.choose(r, c, func() (choice.Choice, error) { return s.uniform(r) })
@@ -72,10 +86,7 @@ func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choi
 func (s *source) propose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
 	switch r.Kind {
 	case choice.Boolean:
-		if r.Forced || r.Planned {
-			return choice.OfBool(r.Value != 0), nil
-		}
-		return choice.OfBool(s.fraction() < r.Probability), nil
+		return choice.OfBool(s.boolean(r)), nil
 	case choice.Integer:
 		switch {
 		case r.Planned && r.InRange(r.Value):
@@ -93,6 +104,20 @@ func (s *source) propose(r *choice.Request, earlier []choice.Choice) (choice.Cho
 		return s.texts.nextBytes(r, earlier), nil
 	default:
 		return s.texts.next(r, earlier)
+	}
+}
+
+func (s *source) boolean(r *choice.Request) bool {
+	switch {
+	case r.Forced || r.Planned:
+		return r.Value != 0
+	case r.Role == choice.More && r.Probability < 1:
+		return s.fraction() < min(float64(r.Probability*s.growth), max(r.Probability, 0.8))
+	case s.alike > 0 && s.sixteenths(15):
+		s.alike--
+		return s.level < r.Probability
+	default:
+		return s.fraction() < r.Probability
 	}
 }
 
@@ -147,19 +172,31 @@ func (s *source) byWeight(weights []float64) (picked int) {
 
 // StartSpan implements [choice.Source].
 func (s *source) StartSpan(uint64) {
+	if s.depth == 0 {
+		s.integers.height = 0
+	}
+	s.depth++
 	if s.path.node != nil {
 		s.path.startSpan()
 	}
 }
 
+const manyDiscards = 6
+
 // StopSpan implements [choice.Source].
 func (s *source) StopSpan(discard bool) {
 	if discard {
 		s.retries++
+		s.discards++
+		if s.discards%manyDiscards == 0 {
+			// The style does not suit the generator, as when a large set is to be made of few numbers.
+			s.reuse, s.literal = 0, 0
+			s.integers.pickStyle()
+		}
 	} else {
 		s.retries = 0
 	}
-	s.integers.afterSpan = true
+	s.depth--
 	if s.path.node != nil {
 		s.path.stopSpan(discard)
 	}
@@ -193,8 +230,9 @@ type repeats [1024]uint32
 func hashChoices(earlier []choice.Choice, last choice.Choice) uint64 {
 	add := func(hash uint64, c *choice.Choice) uint64 {
 		if c.Data != "" {
-			const enough = 16
-			hash += uint64(crc32.ChecksumIEEE([]byte(c.Data[:min(len(c.Data), enough)]))) + uint64(len(c.Data))<<32
+			var start [16]byte
+			copy(start[:], c.Data)
+			hash += binary.LittleEndian.Uint64(start[:])*31 + binary.LittleEndian.Uint64(start[8:]) + uint64(len(c.Data))<<56
 		}
 		hash = (hash + c.Bits + 1) * 0x9E3779B97F4A7C15
 		return hash ^ hash>>29

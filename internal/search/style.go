@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/literals"
@@ -11,7 +10,8 @@ import (
 // A style is the random numbers of a stream, and what all kinds of choice in its current
 // case have in common.
 type style struct {
-	pcg          rand.PCG
+	state        uint64 // of the random numbers
+	nibbles      uint64 // what is left of a word
 	loadLiterals func() *literals.Set
 
 	// number is the number of the case in its search. Early cases are small, so that a bug is
@@ -24,13 +24,15 @@ type style struct {
 	reuse, literal uint8
 	// retries is how many values in a row have been discarded. Such a value is made in another way.
 	retries int
+	// discards is how many values the case has had discarded.
+	discards int
 }
 
 // sweeps is how many cases sweep through the boundaries. They all fit in a run of 100 cases.
 const sweeps = 33
 
 func (s *style) begin(number int) {
-	s.number, s.sweep, s.retries = number, -1, 0
+	s.number, s.sweep, s.retries, s.discards = number, -1, 0, 0
 	// The engine makes the cases whose numbers are squares, and no square is 2 modulo 3.
 	if number%3 == 2 && number/3 < sweeps {
 		s.sweep = number / 3
@@ -40,7 +42,13 @@ func (s *style) begin(number int) {
 	s.literal = [8]uint8{0, 0, 0, 0, 1, 2, 8, 16}[word>>3%8]
 }
 
-func (s *style) word() uint64 { return s.pcg.Uint64() }
+// word returns 64 random bits, by the wyrand algorithm. Most branches of this package wait for
+// one, and the generators of math/rand/v2 take three times as long.
+func (s *style) word() uint64 {
+	s.state += 0xA0761D6478BD642F
+	high, low := bits.Mul64(s.state, s.state^0xE7037ED1A0B428DB)
+	return high ^ low
+}
 
 // upTo returns a uniform number from 0 to limit.
 func (s *style) upTo(limit uint64) uint64 {
@@ -57,11 +65,32 @@ func (s *style) below(n int) int {
 	return int(i)
 }
 
+// bestOf returns the best of so many uniform numbers from 0 to n-1.
+func (s *style) bestOf(tries, n int, better func(i, j int) bool) int {
+	best := s.below(n)
+	for range tries - 1 {
+		if other := s.below(n); better(other, best) {
+			best = other
+		}
+	}
+	return best
+}
+
 // oneIn returns true with a probability of 1/n.
 func (s *style) oneIn(n int) bool { return s.below(n) == 0 }
 
 // sixteenths returns true with a probability of n/16.
-func (s *style) sixteenths(n uint8) bool { return n > 0 && uint8(s.word()%16) < n }
+func (s *style) sixteenths(n uint8) bool { return n > 0 && s.nibble() < n }
+
+// nibble returns a uniform number from 0 to 15. It uses a word for 15 of them.
+func (s *style) nibble() uint8 {
+	if s.nibbles < 16 {
+		s.nibbles = s.word() | 1<<63 // The set bit keeps zeros from being taken for the end.
+	}
+	n := uint8(s.nibbles % 16)
+	s.nibbles /= 16
+	return n
+}
 
 // fraction returns a uniform number that is at least 0 and less than 1.
 func (s *style) fraction() float64 { return float64(s.word()>>11) / (1 << 53) }
@@ -78,12 +107,10 @@ func (s *style) anyMagnitude(limit uint64) uint64 {
 
 // nudge returns 0 half of the time, otherwise mostly 1 or -1, and now and then a little more.
 func (s *style) nudge() int64 {
-	nudges := [...]int64{0, 0, 0, 0, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1}
-	if i := s.below(len(nudges) + 2); i < len(nudges) {
-		return nudges[i]
-	}
-	return int64(s.below(17)) - 8
+	return int64(nudges[s.word()%uint64(len(nudges))])
 }
+
+var nudges = [64]int8{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 2, -2, 3, -3, 4, -5, 7, -8}
 
 func pick[V any](s *style, values []V) V { return values[s.below(len(values))] }
 
@@ -105,8 +132,12 @@ func pickLiteral[V any](s *style, values []V, own int) (v V, ok bool) {
 // pickEarlier picks one of the earlier values of the given kind, if it finds one in a few tries.
 func pickEarlier(s *style, earlier []choice.Choice, kind choice.Kind) (choice.Choice, bool) {
 	const tries = 8
-	for range min(2*len(earlier), tries) {
-		if c := &earlier[s.below(len(earlier))]; c.Kind == kind && c.Role == choice.Value {
+	// It looks backward from a random place. Neighbours are related more often than others, so
+	// places past the end stand for the end.
+	n := len(earlier)
+	from := min(s.below(n+1+n/8), n-1)
+	for i := from; i > max(from-tries, -1); i-- {
+		if c := &earlier[i]; c.Kind == kind && c.Role == choice.Value {
 			return *c, true
 		}
 	}

@@ -37,8 +37,11 @@ func (g *texts) start(r *choice.Request, earlier []choice.Choice) {
 
 func (g *texts) next(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
 	g.start(r, earlier)
-	if text, ok := g.related(choice.Text); ok && utf8.ValidString(text) && r.Allows(choice.OfText(text)) {
-		return choice.OfText(text), nil
+	// Few strings are in a language by chance, and asking is slow. Its parts get their own tries.
+	if r.Language == nil || g.sixteenths(6) {
+		if text, ok := g.related(choice.Text, r.Language == nil); ok && utf8.ValidString(text) && r.Allows(choice.OfText(text)) {
+			return choice.OfText(text), nil
+		}
 	}
 	var err error
 	if r.Language != nil {
@@ -72,19 +75,13 @@ func (g *texts) appendRandom(dst []byte, set *alphabet.Set, n int) []byte {
 	if g.retries > 0 {
 		kind = mixedLetters
 	}
-	var r rune
-	for i := range n {
-		if i == 0 || kind != mixedLetters || !g.oneIn(8) { // Now and then a character is repeated.
-			r = g.letters.next(set, kind)
-		}
-		dst = utf8.AppendRune(dst, r)
-	}
-	return dst
+	return g.letters.appendTo(dst, set, kind, n)
 }
 
 // related may return a string that is based on an earlier one of the given kind, or on
-// constants. It need not be valid for the request.
-func (g *texts) related(kind choice.Kind) (string, bool) {
+// constants. It need not be valid for the request. Unless free is true, few strings are, so it
+// makes no long mixture.
+func (g *texts) related(kind choice.Kind, free bool) (string, bool) {
 	if g.sweep >= 0 || g.retries > 0 {
 		return "", false
 	}
@@ -97,27 +94,28 @@ func (g *texts) related(kind choice.Kind) (string, bool) {
 		return "", false
 	}
 	text := g.constant()
-	switch g.below(8) {
-	case 0, 1, 2:
+	switch roll := g.below(8); {
+	case roll < 3 || !free && roll > 4:
 		return text, true
-	case 3:
+	case roll == 3:
 		return g.changed(text), true
-	case 4:
+	case roll == 4:
+		return text + g.constant(), true
+	case roll == 5:
 		return g.noise() + text + g.noise(), true
 	}
-	var joined strings.Builder
-	joined.WriteString(text)
+	joined := append(make([]byte, 0, 128), text...)
 	for left := 1 + g.anyMagnitude(15); left > 0; left-- {
 		switch g.below(8) {
 		case 0:
-			joined.WriteString(g.noise())
+			joined = append(joined, g.noise()...)
 		case 1:
-			joined.WriteString(text)
+			joined = append(joined, text...)
 		default:
-			joined.WriteString(g.constant())
+			joined = append(joined, g.constant()...)
 		}
 	}
-	return joined.String(), true
+	return string(joined), true
 }
 
 // commonWords mean something special to many programs.
@@ -157,7 +155,10 @@ func (g *texts) numeral() string {
 }
 
 // noise returns up to three characters.
-func (g *texts) noise() string { return string(g.appendRandom(nil, alphabet.All, g.below(4))) }
+func (g *texts) noise() string {
+	var room [3 * utf8.UTFMax]byte
+	return string(g.appendRandom(room[:0], alphabet.All, g.below(4)))
+}
 
 // changed returns text as it is, or with one small change.
 func (g *texts) changed(text string) string {
@@ -211,7 +212,7 @@ func (g *texts) Count(lo, hi int) int {
 // AppendText implements [choice.Parts].
 func (g *texts) AppendText(dst []byte, set *alphabet.Set, lo, hi int) []byte {
 	if hi > 1 {
-		text, ok := g.related(choice.Text)
+		text, ok := g.related(choice.Text, set.Len() > smallAlphabet)
 		if !ok && g.sweep%2 != 0 && set.Len() < 20 && set.Has('9') && g.oneIn(3) {
 			text, ok = g.numeral(), true
 		}
@@ -238,7 +239,7 @@ func (g *texts) nextBytes(r *choice.Request, earlier []choice.Choice) choice.Cho
 	if r.Role == choice.Tuning { // These bytes stand for random numbers.
 		return choice.OfBytes(appendUniform(g.style, data, lo))
 	}
-	text, related := g.related(choice.Bytes)
+	text, related := g.related(choice.Bytes, true)
 	if related && lo <= len(text) && len(text) <= hi {
 		return choice.Choice{Kind: choice.Bytes, Data: text}
 	}

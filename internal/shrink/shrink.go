@@ -20,10 +20,18 @@ type Test func(candidate *choice.Record) *choice.Record
 // test sees every improvement, so the last record that it returned is the result.
 func Record(record *choice.Record, test Test, stop func() bool) {
 	s := &shrinker{whole: record, test: test, stop: stop}
-	for improved := true; improved && !stop(); {
+	// Values that depend on each other in a way that no edit knows can get simpler by a little in
+	// every round, for longer than anyone would wait.
+	const patience = 8
+	for slowRounds := 0; slowRounds < patience && !stop(); slowRounds++ {
 		before := s.whole
 		s.shrinkStream(nil)
-		improved = s.whole != before
+		if s.whole == before {
+			return
+		}
+		if s.whole.Len() < before.Len() || s.whole.DataLen() < before.DataLen() {
+			slowRounds = -1
+		}
 	}
 }
 
@@ -76,7 +84,9 @@ func (s *shrinker) shrinkStream(path []int) {
 	deleteParts(s)
 	simplifySpans(s)
 	simplifyValues(s)
+	before := s.current()
 	lowerValues(s)
+	lowerTogether(s, before)
 	for i := 0; i < len(s.current().Forks); i++ {
 		s.shrinkStream(append(slices.Clip(path), i))
 		s.path = path

@@ -89,7 +89,7 @@ func tree(s *draw.Stream, depth int) (text string, large bool) {
 
 func TestFailuresShrinkToTheSimplest(t *testing.T) {
 	vast := new(big.Int).Lsh(big.NewInt(1), 100)
-	anyFloat := choice.Request{Kind: choice.Float, Floats: choice.FloatRange{Min: math.Inf(-1), Max: math.Inf(1), Width: 64, NaN: true, Infinite: true}}
+	anyFloat := choice.Request{Kind: choice.Float, Floats: choice.FloatRange{Min: math.Inf(-1), Max: math.Inf(1), Width: 64, Unusual: choice.Unusual{NaN: true, Infinite: true}}}
 	for name, c := range map[string]struct {
 		want     string
 		property property
@@ -144,7 +144,8 @@ func TestFailuresShrinkToTheSimplest(t *testing.T) {
 		"tree": {"70", func(s *draw.Stream) (any, bool) { return tree(s, 8) }},
 		"discarded values": {"1", func(s *draw.Stream) (any, bool) {
 			for tries := 1; tries < 20; tries++ {
-				mark := s.Open(6)
+				var mark draw.Mark
+				s.OpenMarked(6, &mark)
 				if s.Int(0, 100) >= 90 {
 					s.Close()
 					return tries, true

@@ -55,6 +55,44 @@ func lowerValues(s *shrinker) {
 	}
 }
 
+// lowerTogether takes the same amount off all the integers that have been lowered since the
+// record was before. Those that must stay close to each other can only take turns otherwise.
+func lowerTogether(s *shrinker, before *choice.Record) {
+	r := s.current()
+	var places []int
+	room := uint64(math.MaxUint64)
+	for at, c := range r.Choices {
+		if len(before.Choices) == len(r.Choices) && c.Kind == choice.Integer && c.Bits != 0 && c != before.Choices[at] {
+			places, room = append(places, at), min(room, c.Magnitude())
+		}
+	}
+	if len(places) < 2 {
+		return
+	}
+	least := room
+	leastPassing(room, func(left uint64) bool {
+		if left >= least {
+			return true
+		}
+		edited := r.Replace(0, 0)
+		for _, at := range places {
+			edited.Choices[at] = withMagnitude(r.Choices[at], r.Choices[at].Magnitude()-(room-left))
+		}
+		if s.try(edited) {
+			least = left
+		}
+		return least == left
+	})
+}
+
+// withMagnitude returns the integer with the sign of c and the absolute value n.
+func withMagnitude(c choice.Choice, n uint64) choice.Choice {
+	if c.Negative {
+		return choice.OfInt(-int64(n))
+	}
+	return choice.OfUint(n)
+}
+
 // equalsOf returns the places of the value at index at, if that is the first of a few.
 func equalsOf(r *choice.Record, at int) (places []int) {
 	const nearby = 64
@@ -141,13 +179,7 @@ func lowerInteger(p slot, c choice.Choice) {
 		c = p.get()
 	}
 	leastPassing(c.Magnitude(), func(n uint64) bool {
-		if n >= p.get().Magnitude() {
-			return true
-		}
-		if c.Negative {
-			return p.try(choice.OfInt(-int64(n)))
-		}
-		return p.try(choice.OfUint(n))
+		return n >= p.get().Magnitude() || p.try(withMagnitude(c, n))
 	})
 }
 
@@ -215,4 +247,20 @@ func shorten[S byte | rune](p slot, split func(string) []S, join func([]S) choic
 		return !repeated && try(slices.Concat(symbols[:start], symbols[end:]))
 	})
 	p.s.inRuns(count, false, simplify)
+	if count() <= long {
+		try(renamed(symbols, simplest))
+	}
+}
+
+// renamed replaces the distinct symbols, in the order in which they appear, by first and those
+// after it. That keeps a failure that depends only on which symbols are equal.
+func renamed[S byte | rune](symbols []S, first S) []S {
+	var distinct, result []S
+	for _, symbol := range symbols {
+		if !slices.Contains(distinct, symbol) {
+			distinct = append(distinct, symbol)
+		}
+		result = append(result, first+S(slices.Index(distinct, symbol)))
+	}
+	return result
 }

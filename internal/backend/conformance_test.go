@@ -30,7 +30,7 @@ type executor func(choice.Source) *draw.Result
 // sources give, by name, a function that calls execute for so many cases made from a seed.
 var sources = map[string]func(t *testing.T, seed uint64, cases int, execute executor){
 	"engine": func(t *testing.T, seed uint64, cases int, execute executor) {
-		engine := newSession(t).Generate(seed, cases, false)
+		engine := Generate(newSession(t), seed, cases, false)
 		defer engine.Close()
 		for range cases {
 			source, err := engine.Next()
@@ -356,7 +356,7 @@ func TestTheEngineReplaysARecordOfAnySource(t *testing.T) {
 			}
 			_, err := session.drive(plan{blob: withMarks(record).Blob(), mode: shrinking}, once)
 			check(t, err)
-			_, err = session.Shrink(record, once)
+			_, err = Shrink(session, record, once)
 			check(t, err)
 			wantSame(t, "a replay from a blob or for shrinking", replayed, []*choice.Record{record, record})
 		}

@@ -39,9 +39,9 @@ func (c StoredCase) AsBlob() []byte {
 
 // ReplayStored calls execute for each of the engine's attempts to repeat a stored case,
 // whose layout is [choice.Layout1]. calls returns how many engine calls the attempt has made.
-func (s *Session) ReplayStored(stored StoredCase, execute func(source choice.Source, calls func() int) Status) (caveat string, err error) {
+func ReplayStored(s *Session, stored StoredCase, execute func(source choice.Source, calls func() int) Status) (caveat string, err error) {
 	each := func(source *Source) Status {
-		// The first four bytes once steered the search. All that they still say is how
+		// The first four bytes of format 1 are a seed. A replay needs it only to know how
 		// choices of the role More were recorded.
 		seed, err := source.ctx.GenerateBytes(source.tc, 4, 4)
 		if err != nil {

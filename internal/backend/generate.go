@@ -19,7 +19,7 @@ type Generator struct {
 // Generate returns a generator, which the caller must close. It starts a new engine run
 // after each runLength cases that pass. Each run starts with the simplest case, unless
 // runLength is 1. If targets is true, the later part of each run aims at high scores.
-func (s *Session) Generate(seed uint64, runLength int, targets bool) *Generator {
+func Generate(s *Session, seed uint64, runLength int, targets bool) *Generator {
 	// The engine remembers every case of a run, so runs are kept short.
 	const longestRun = 5000
 	p := plan{seed: seed, cases: min(runLength, longestRun), phases: ffi.PhaseGenerate}

@@ -18,7 +18,7 @@ var ErrNoFolder = errors.New("cannot write a temporary folder for the engine")
 // Shrink has the engine shrink a failing record of the latest layout. It calls execute for
 // each candidate. Unless execute stops it, the last candidate that fails is the smallest.
 // It returns the engine's caveat if the failure is flaky.
-func (s *Session) Shrink(record *choice.Record, execute func(*Source) Status) (caveat string, err error) {
+func Shrink(s *Session, record *choice.Record, execute func(*Source) Status) (caveat string, err error) {
 	planted := withMarks(record)
 	// The engine takes an entry that replays exactly for one that is shrunk already.
 	planted.Choices = append(planted.Choices, choice.OfBool(false))

@@ -140,7 +140,7 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Record.Reset()
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
-	t.coasting, t.suggested, t.name = false, false, ""
+	t.onDummies, t.suggested, t.name = false, false, ""
 	c := &Case{Setup: setup}
 	c.Scope.c = c
 	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script

@@ -102,8 +102,8 @@ func (s *Stream) sourceStopped(err error) {
 		outcome, message = Rejected, "a draw that the engine gave up on"
 	}
 	s.c.concludeForSource(outcome, Verdict{Site: at.Line, Message: message})
-	if outcome != Misused && !s.coasting && (!at.Guarded || s.c.forked.Load()) {
-		s.coasting = true
+	if outcome != Misused && !s.onDummies && (!at.Guarded || s.c.forked.Load()) {
+		s.onDummies = true
 		s.use(choice.Noise())
 		return
 	}
@@ -286,7 +286,8 @@ func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 	s.attempts++
 	headings, heading := s.headings, len(s.Entries)
 	if rule != nil {
-		if e := s.addBrief(journal.Step, int32(len(s.Record.Choices)), *rule); s.c.Echo != nil {
+		e := s.addBrief(journal.Step, int32(len(s.Record.Choices)), *rule)
+		if s.c.Echo != nil {
 			s.c.Echo(*e)
 		}
 		s.headings++

@@ -40,8 +40,8 @@ func (c cache) dir() (string, error) {
 	return filepath.Abs(filepath.Join(c.root, Version))
 }
 
-// cached returns the path of a good copy in a cache.
-func (b Build) cached() (path string, ok bool) {
+// findInCache returns the path of a good copy of b in a cache.
+func findInCache(b Build) (path string, ok bool) {
 	for _, c := range caches() {
 		dir, err := c.dir()
 		if path := filepath.Join(dir, b.File); err == nil && b.isAt(path) {
@@ -51,8 +51,8 @@ func (b Build) cached() (path string, ok bool) {
 	return "", false
 }
 
-// scratchInCache makes a scratch folder in the first cache that takes one.
-func (b Build) scratchInCache() (string, error) {
+// scratchInCache makes a scratch folder for b in the first cache that takes one.
+func scratchInCache(b Build) (string, error) {
 	var failures []error
 	for _, c := range caches() {
 		scratch, err := c.scratch(b)

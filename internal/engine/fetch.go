@@ -54,7 +54,7 @@ func (f Fetcher) Fetch(ctx context.Context, b Build, dir string) (path string, e
 			return path, nil
 		}
 	}
-	cached, ok := b.cached()
+	cached, ok := findInCache(b)
 	switch {
 	case ok && dir == "":
 		return cached, nil

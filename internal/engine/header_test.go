@@ -12,7 +12,8 @@ func TestHeadersOfEveryBuild(t *testing.T) {
 			library := realLibrary(b)
 			path := write(t, filepath.Join(t.TempDir(), b.File), library)
 			for _, other := range Builds {
-				if err := checkHeaders(path, other.Platform); other == b {
+				err := checkHeaders(path, other.Platform)
+				if other == b {
 					check(t, err)
 				} else {
 					wantError(t, err, "built for "+b.Platform, "program is for "+other.Platform)

@@ -16,7 +16,7 @@ import (
 func (b Build) install(dir string, obtain func(scratch string) ([]byte, error)) (path string, err error) {
 	var scratch string
 	if dir == "" {
-		scratch, err = b.scratchInCache()
+		scratch, err = scratchInCache(b)
 	} else {
 		scratch, err = b.scratchIn(dir)
 	}

@@ -54,7 +54,7 @@ func Locate(announce func(line string)) (path string, err error) {
 	if path, ok := b.besideBinary(); ok {
 		return path, nil
 	}
-	if path, ok := b.cached(); ok {
+	if path, ok := findInCache(b); ok {
 		return path, nil
 	}
 	if embedded != "" {

@@ -14,18 +14,18 @@ func Copy(v any, pkgPath string) any {
 	if v == nil || !Of(v, pkgPath).Exact() {
 		return v
 	}
-	s := snapshot{scope: scope{pkgPath: pkgPath}}
-	return s.copyOf(reflect.ValueOf(v)).Interface()
+	s := &snapshot{scope: scope{pkgPath: pkgPath}}
+	return newCopy(s, reflect.ValueOf(v)).Interface()
 }
 
-func (s *snapshot) copyOf(v reflect.Value) reflect.Value {
+func newCopy(s *snapshot, v reflect.Value) reflect.Value {
 	to := reflect.New(v.Type()).Elem()
-	s.copyInto(to, v)
+	copyInto(s, to, v)
 	return to
 }
 
 // copyInto sets the zero variable to from v, which may come from an unexported field.
-func (s *snapshot) copyInto(to, v reflect.Value) {
+func copyInto(s *snapshot, to, v reflect.Value) {
 	if isZero(v) {
 		return
 	}
@@ -36,26 +36,26 @@ func (s *snapshot) copyInto(to, v reflect.Value) {
 	}
 	switch v.Kind() {
 	case reflect.Interface:
-		to.Set(s.copyOf(v.Elem()))
+		to.Set(newCopy(s, v.Elem()))
 	case reflect.Pointer:
-		to.Set(s.copyOf(v.Elem()).Addr())
+		to.Set(newCopy(s, v.Elem()).Addr())
 	case reflect.Slice:
 		to.Set(reflect.MakeSlice(t, v.Len(), v.Len()))
 		fallthrough
 	case reflect.Array:
 		for i := range v.Len() {
-			s.copyInto(to.Index(i), v.Index(i))
+			copyInto(s, to.Index(i), v.Index(i))
 		}
 	case reflect.Map:
 		to.Set(reflect.MakeMapWithSize(t, v.Len()))
 		for key, value := range v.Seq2() {
-			to.SetMapIndex(s.copyOf(key), s.copyOf(value))
+			to.SetMapIndex(newCopy(s, key), newCopy(s, value))
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := t.Field(i); field.Name != "_" {
 				// NewAt makes an unexported field settable.
-				s.copyInto(reflect.NewAt(field.Type, to.Field(i).Addr().UnsafePointer()).Elem(), v.Field(i))
+				copyInto(s, reflect.NewAt(field.Type, to.Field(i).Addr().UnsafePointer()).Elem(), v.Field(i))
 			}
 		}
 	default:

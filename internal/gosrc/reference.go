@@ -52,43 +52,6 @@ type extent struct {
 	isSlice    bool
 }
 
-// follow builds the node for a pointer, slice, map or interface's contents.
-func (s *snapshot) follow(v reflect.Value, at slot, build func(reflect.Value, slot) *node) *node {
-	id := s.identify(v)
-	if s.open[id] {
-		return s.omitted(v.Type(), "cycle")
-	}
-	if first, ok := s.done[occurrence{id, at}]; ok {
-		return s.again(v, first)
-	}
-	if len(s.open) >= maxDepth {
-		return s.omitted(v.Type(), "deeper levels left out")
-	}
-	put(&s.open, id, true)
-	pointers, variables := s.pointers, s.variables
-	n := build(v, at)
-	delete(s.open, id)
-	put(&s.done, occurrence{id, at}, shown{n, s.pointers > pointers, s.variables > variables})
-	return n
-}
-
-// again returns the node for another occurrence of v.
-func (s *snapshot) again(v reflect.Value, first shown) *node {
-	s.inexact = s.inexact || first.hasVariables
-	if first.hasPointers {
-		s.pointers++
-	}
-	n := first.node
-	if n.size <= shortRepeat {
-		return n
-	}
-	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Map || s.repeated+n.size > maxRepeated {
-		return s.omitted(v.Type(), "same as earlier")
-	}
-	s.repeated += n.size
-	return n
-}
-
 // identify returns the identity of v, and records the memory that it leads to.
 func (r *references) identify(v reflect.Value) identity {
 	id := identity{typ: v.Type()}

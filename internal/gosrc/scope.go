@@ -142,7 +142,8 @@ func (s *scope) funcName(t reflect.Type) string {
 	for param := range t.Ins() {
 		params = append(params, s.typeName(param))
 	}
-	if last := len(params) - 1; t.IsVariadic() {
+	if t.IsVariadic() {
+		last := len(params) - 1
 		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
 	}
 	for result := range t.Outs() {

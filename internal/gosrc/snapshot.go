@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -70,6 +71,43 @@ func isNil(v reflect.Value) bool {
 		return v.IsNil()
 	}
 	return false
+}
+
+// follow builds the node for a pointer, slice, map or interface's contents.
+func (s *snapshot) follow(v reflect.Value, at slot, build func(reflect.Value, slot) *node) *node {
+	id := s.identify(v)
+	if s.open[id] {
+		return s.omitted(v.Type(), "cycle")
+	}
+	if first, ok := s.done[occurrence{id, at}]; ok {
+		return s.again(v, first)
+	}
+	if len(s.open) >= maxDepth {
+		return s.omitted(v.Type(), "deeper levels left out")
+	}
+	put(&s.open, id, true)
+	pointers, variables := s.pointers, s.variables
+	n := build(v, at)
+	delete(s.open, id)
+	put(&s.done, occurrence{id, at}, shown{n, s.pointers > pointers, s.variables > variables})
+	return n
+}
+
+// again returns the node for another occurrence of v.
+func (s *snapshot) again(v reflect.Value, first shown) *node {
+	s.inexact = s.inexact || first.hasVariables
+	if first.hasPointers {
+		s.pointers++
+	}
+	n := first.node
+	if n.size <= shortRepeat {
+		return n
+	}
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Map || s.repeated+n.size > maxRepeated {
+		return s.omitted(v.Type(), "same as earlier")
+	}
+	s.repeated += n.size
+	return n
 }
 
 // boxed prints what an interface holds. Copies of an interface share that.
@@ -189,6 +227,28 @@ func (s *snapshot) sequence(v reflect.Value, at slot) *node {
 		}
 	}
 	return list(formList, s.literalName(v.Type(), at), nil, items)
+}
+
+func (s *snapshot) mapLiteral(v reflect.Value, at slot) *node {
+	entries := make([]entry, 0, v.Len())
+	for key, value := range v.Seq2() {
+		entries = append(entries, entry{key: key, value: value})
+	}
+	// The walk goes in order too, since it shows a shared value at its first place.
+	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
+	for i := range entries {
+		e := &entries[i]
+		pointers := s.pointers
+		e.keyNode = s.value(e.key, inElement)
+		s.inexact = s.inexact || s.pointers > pointers
+		e.valueNode = s.value(e.value, inElement)
+	}
+	slices.SortFunc(entries, compareEntries)
+	keys, items := make([]*node, len(entries)), make([]*node, len(entries))
+	for i, e := range entries {
+		keys[i], items[i] = e.keyNode, e.valueNode
+	}
+	return list(formList, s.literalName(v.Type(), at), keys, items)
 }
 
 func (s *snapshot) structLiteral(v reflect.Value, at slot) *node {

@@ -19,11 +19,11 @@ var simpleErrorType = reflect.TypeOf(errors.New(""))
 func (s *snapshot) special(v reflect.Value, at slot) *node {
 	switch v.Type() {
 	case reflect.TypeFor[time.Duration]():
-		return s.duration(time.Duration(v.Int()), at)
+		return durationSource(s, time.Duration(v.Int()), at)
 	case reflect.TypeFor[time.Month]():
-		return s.enumerated(v, int64(time.January), int64(time.December), time.Month(v.Int()))
+		return enumeratedSource(s, v, int64(time.January), int64(time.December), time.Month(v.Int()))
 	case reflect.TypeFor[time.Weekday]():
-		return s.enumerated(v, int64(time.Sunday), int64(time.Saturday), time.Weekday(v.Int()))
+		return enumeratedSource(s, v, int64(time.Sunday), int64(time.Saturday), time.Weekday(v.Int()))
 	case reflect.TypeFor[*big.Int]():
 		return s.follow(v, alone, func(v reflect.Value, _ slot) *node { return s.bigInt(readBigInt(v.Elem())).source })
 	}
@@ -48,7 +48,7 @@ func fixed(source string, value any) expression {
 func (s *snapshot) constructor(v reflect.Value) expression {
 	switch v.Type() {
 	case reflect.TypeFor[*time.Location]():
-		return s.location(readLocation(v))
+		return locationExpression(s, readLocation(v))
 	case simpleErrorType:
 		return s.simpleError(v)
 	}
@@ -64,7 +64,7 @@ func (s *snapshot) constructor(v reflect.Value) expression {
 	}
 	switch {
 	case is(reflect.TypeFor[time.Time]()):
-		e = s.time(v)
+		e = timeExpression(s, v)
 	case is(reflect.TypeFor[big.Int]()):
 		pointer := s.bigInt(readBigInt(v))
 		e = expression{wrapper("*", pointer.source, ""), func() any { return *pointer.evaluate().(*big.Int) }}

@@ -8,6 +8,8 @@ import (
 	"time"
 )
 
+// This file writes the source for values of package time.
+
 var durationUnits = []struct {
 	length time.Duration
 	name   string
@@ -20,7 +22,7 @@ var durationUnits = []struct {
 	{time.Nanosecond, "Nanosecond"},
 }
 
-func (s *snapshot) duration(d time.Duration, at slot) *node {
+func durationSource(s *snapshot, d time.Duration, at slot) *node {
 	if d == 0 {
 		return s.constant(text("0"), reflect.TypeFor[time.Duration](), nil, at)
 	}
@@ -35,39 +37,39 @@ func (s *snapshot) duration(d time.Duration, at slot) *node {
 	return text(strconv.FormatInt(count, 10) + " * " + unit)
 }
 
-// enumerated returns the constant's name if v is from first to last, or else nil.
-func (s *snapshot) enumerated(v reflect.Value, first, last int64, name fmt.Stringer) *node {
+// enumeratedSource returns the constant's name if v is from first to last, or else nil.
+func enumeratedSource(s *snapshot, v reflect.Value, first, last int64, name fmt.Stringer) *node {
 	if v.Int() < first || v.Int() > last {
 		return nil
 	}
 	return text(s.std("time", name.String()))
 }
 
-func (s *snapshot) time(v reflect.Value) expression {
+func timeExpression(s *snapshot, v reflect.Value) expression {
 	if hasMonotonicReading(v) {
 		s.pointers++ // The source has no such reading, and == compares it.
 	}
 	t := readTime(v)
-	zone := s.location(t.Location())
-	return expression{s.instant(t, zone.source.line()), func() any {
+	zone := locationExpression(s, t.Location())
+	return expression{instantSource(s, t, zone.source.line()), func() any {
 		return t.Round(0).In(zone.evaluate().(*time.Location))
 	}}
 }
 
-// instant returns the source for t, given the source for its zone.
-func (s *snapshot) instant(t time.Time, zone string) *node {
-	if date, ok := s.date(t, zone); ok {
+// instantSource returns the source for t, given the source for its zone.
+func instantSource(s *snapshot, t time.Time, zone string) *node {
+	if date, ok := dateSource(s, t, zone); ok {
 		return text(date)
 	}
 	// Where the clock shows a time twice, Date may choose the other instant.
-	if date, ok := s.date(t.UTC(), s.std("time", "UTC")); ok {
+	if date, ok := dateSource(s, t.UTC(), s.std("time", "UTC")); ok {
 		return textf("%s.In(%s)", date, zone)
 	}
 	return textf("%s(%d, %d).In(%s)", s.std("time", "Unix"), t.Unix(), t.Nanosecond(), zone)
 }
 
-// date returns a call of time.Date, and whether it gives t.
-func (s *snapshot) date(t time.Time, zone string) (string, bool) {
+// dateSource returns a call of time.Date, and whether it gives t.
+func dateSource(s *snapshot, t time.Time, zone string) (string, bool) {
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
 	call := fmt.Sprintf("%s(%d, %s, %d, %d, %d, %d, %d, %s)",
@@ -75,7 +77,7 @@ func (s *snapshot) date(t time.Time, zone string) (string, bool) {
 	return call, time.Date(year, month, day, hour, minute, second, t.Nanosecond(), t.Location()).Equal(t)
 }
 
-func (s *snapshot) location(zone *time.Location) expression {
+func locationExpression(s *snapshot, zone *time.Location) expression {
 	switch zone {
 	case time.UTC:
 		return fixed(s.std("time", "UTC"), time.UTC)
@@ -90,7 +92,7 @@ func (s *snapshot) location(zone *time.Location) expression {
 		source := textf("%s(%s, %d)", s.std("time", "FixedZone"), quote(abbreviation), offset)
 		return expression{source, func() any { return time.FixedZone(abbreviation, offset) }}
 	}
-	if loaded == nil || !s.hasRulesOf(zone, loaded) {
+	if loaded == nil || !hasRulesOf(s, zone, loaded) {
 		s.inexact = true
 		return fixed(fmt.Sprintf("&%s{ %s }", s.std("time", "Location"), comment(name)), zone)
 	}
@@ -100,7 +102,7 @@ func (s *snapshot) location(zone *time.Location) expression {
 }
 
 // hasRulesOf is [sameRules], worked out once for all the times in a zone.
-func (s *snapshot) hasRulesOf(zone, loaded *time.Location) bool {
+func hasRulesOf(s *snapshot, zone, loaded *time.Location) bool {
 	same, known := s.checkedZones[zone]
 	if !known {
 		same = sameRules(zone, loaded)

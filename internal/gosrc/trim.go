@@ -79,7 +79,8 @@ func trimList(n *node, budget, depth int) *node {
 		default:
 			continue
 		}
-		if items = append(items, item); n.keys != nil {
+		items = append(items, item)
+		if n.keys != nil {
 			keys = append(keys, key)
 		}
 	}

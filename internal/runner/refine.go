@@ -239,7 +239,7 @@ func isSmall(record *choice.Record) bool {
 
 func (c *refiner) shrinkInEngine() {
 	var last *draw.Result
-	_, err := c.x.session().Shrink(&c.best.Record, func(source *backend.Source) backend.Status {
+	_, err := backend.Shrink(c.x.session(), &c.best.Record, func(source *backend.Source) backend.Status {
 		if c.mustStop() {
 			return backend.Stop
 		}

@@ -150,7 +150,7 @@ func (s *searcher) runBatch(x *executor, b search.Batch, cases int, before func(
 	r := s.r
 	defer func() { x.heading = 0 }()
 	engineOnly := r.settings.Engine == settings.EngineOnly || r.settings.URandom || r.settings.Antithesis
-	engine := x.session().Generate(b.OwnSeed(), engineRunLength(b, engineOnly), s.targets)
+	engine := backend.Generate(x.session(), b.OwnSeed(), engineRunLength(b, engineOnly), s.targets)
 	defer engine.Close()
 	random, setup := s.random.NewWorker(b.OwnSeed()), x.logging(choice.Latest)
 

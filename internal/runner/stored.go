@@ -162,7 +162,7 @@ func replayInEngine(x *executor, t *token.Token, entry []byte, note func(*draw.R
 		t.Blob = string(stored.AsBlob())
 	}
 	t.Flaky = t.Flaky || stored.Flaky()
-	_, err := x.session().ReplayStored(stored, func(source choice.Source, calls func() int) backend.Status {
+	_, err := backend.ReplayStored(x.session(), stored, func(source choice.Source, calls func() int) backend.Status {
 		result := x.execute(source, x.capturing(choice.Layout1))
 		s := changed
 		switch complete := calls() >= t.Calls; {

@@ -3,36 +3,15 @@ package gosrc
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 )
 
+// This file puts the entries of a map in an order that is the same in every run.
+
 type entry struct {
 	key, value         reflect.Value
 	keyNode, valueNode *node
-}
-
-func (s *snapshot) mapLiteral(v reflect.Value, at slot) *node {
-	entries := make([]entry, 0, v.Len())
-	for key, value := range v.Seq2() {
-		entries = append(entries, entry{key: key, value: value})
-	}
-	// The walk goes in order too, since it shows a shared value at its first place.
-	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
-	for i := range entries {
-		e := &entries[i]
-		pointers := s.pointers
-		e.keyNode = s.value(e.key, inElement)
-		s.inexact = s.inexact || s.pointers > pointers
-		e.valueNode = s.value(e.value, inElement)
-	}
-	slices.SortFunc(entries, compareEntries)
-	keys, items := make([]*node, len(entries)), make([]*node, len(entries))
-	for i, e := range entries {
-		keys[i], items[i] = e.keyNode, e.valueNode
-	}
-	return list(formList, s.literalName(v.Type(), at), keys, items)
 }
 
 // compareEntries orders by their text the entries whose keys have no order, such

@@ -207,7 +207,8 @@ func TestGoDrawsTheSameWhateverTheSchedule(t *testing.T) {
 	}
 	forward := draws([]int{0, 1, 2})
 	hegel.Equal(t, draws([]int{2, 1, 0}), forward)
-	if slices.Sort(forward); len(slices.Compact(forward)) < 50 {
+	slices.Sort(forward)
+	if len(slices.Compact(forward)) < 50 {
 		t.Errorf("the cases hardly differ: %q", forward)
 	}
 }

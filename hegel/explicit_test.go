@@ -70,10 +70,12 @@ func TestExampleValuesConvertLikeConstants(t *testing.T) {
 func TestExampleThatDoesNotFitIsAUsageError(t *testing.T) {
 	property := func(t *hegel.T) {
 		n := digit.Draw(t)
-		if t.Assume(n != 100); n == 200 {
+		t.Assume(n != 100)
+		if n == 200 {
 			t.SkipNow()
 		}
-		if gen.Bool().Draw(t); n == 300 {
+		gen.Bool().Draw(t)
+		if n == 300 {
 			t.Go(func(t *hegel.T) { digit.Draw(t) })
 		}
 	}

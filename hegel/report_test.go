@@ -113,7 +113,8 @@ func TestLongLogsAndFloodsOfFailuresAreCut(t *testing.T) {
 	f := mustFail(t, func(t *hegel.T) {
 		t.Log(strings.Repeat("é", 5001) + "!")
 		for i := range 1000 {
-			if t.Log("line", i); i == 500 {
+			t.Log("line", i)
+			if i == 500 {
 				t.Error("in the middle")
 			}
 		}

@@ -14,11 +14,12 @@ import (
 )
 
 func TestRunGivesTheFailureAsValues(t *testing.T) {
-	line := thisLine() + 5
+	line := thisLine() + 6
 	f := mustFail(t, func(t *hegel.T) {
 		xs := gen.SliceOf(digit).MinLen(1).Draw(t)
 		ratio := gen.Just(0.5).Draw(t)
-		if xs[0] = 9; gen.Range[uint8](0, 9).Draw(t) > 3 && ratio > 0 {
+		xs[0] = 9
+		if gen.Range[uint8](0, 9).Draw(t) > 3 && ratio > 0 {
 			panic(io.EOF)
 		}
 	})

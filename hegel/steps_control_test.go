@@ -22,7 +22,8 @@ func TestChanceKeepsToItsProbabilityAndShrinksToFalse(t *testing.T) {
 		t.Errorf("%d of 2000 draws were true, want about 400", hits)
 	}
 	failure := mustFail(t, func(t *hegel.T) {
-		if t.Chance(0.9); t.Chance(0.5) {
+		t.Chance(0.9)
+		if t.Chance(0.5) {
 			t.Fail()
 		}
 	})

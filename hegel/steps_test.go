@@ -354,7 +354,8 @@ func TestStepsShowNothingFromRejectedOnes(t *testing.T) {
 						t.Assume(false)
 					}),
 					hegel.Rule("real", func(t *hegel.T) {
-						if done.Add(t, 0); done.Len() >= failAt {
+						done.Add(t, 0)
+						if done.Len() >= failAt {
 							t.Error("enough")
 						}
 					}))
@@ -503,7 +504,8 @@ func TestStepsShrinkAUseAfterFreeAmongOtherRules(t *testing.T) {
 		var parts []hegel.Part
 		for i := range 10 {
 			parts = append(parts, hegel.Rule(fmt.Sprint("other ", i), func(t *hegel.T) {
-				if gen.Range(0, 100).Draw(t); i%3 == 0 {
+				gen.Range(0, 100).Draw(t)
+				if i%3 == 0 {
 					handles.Pick().Draw(t)
 				}
 			}))

@@ -134,7 +134,8 @@ func TestChangingTheProcessNeedsASerialRun(t *testing.T) {
 func TestHelpersWorkInBodiesAndGenerators(t *testing.T) {
 	store := func(tb testing.TB, n int) int {
 		tb.Helper()
-		if writeFile(tb, tb.TempDir(), "n", strconv.Itoa(n)); n > 6 {
+		writeFile(tb, tb.TempDir(), "n", strconv.Itoa(n))
+		if n > 6 {
 			tb.Fatalf("cannot store %d", n)
 		}
 		return n
@@ -167,7 +168,8 @@ func TestGoroutinesLogAndFailTogether(t *testing.T) {
 		var wg sync.WaitGroup
 		for i := range 8 {
 			wg.Go(func() {
-				if t.Logf("log %d", i); n > 2 {
+				t.Logf("log %d", i)
+				if n > 2 {
 					t.Errorf("error %d", i)
 				}
 			})

@@ -19,7 +19,8 @@ const tooBig = bug("größe\x00.go:12")
 func (r *rig) below500(drawn *[]int64) func(TestCase) error {
 	return func(tc TestCase) error {
 		n, err := r.GenerateInteger(tc, 0, 1000)
-		if *drawn = append(*drawn, n); err == nil && n >= 500 {
+		*drawn = append(*drawn, n)
+		if err == nil && n >= 500 {
 			return tooBig
 		}
 		return err
@@ -125,7 +126,8 @@ func TestHealthCheck(t *testing.T) {
 	equal(t, r.search(rejectAll).Kind, KindUnsatisfiable)
 }
 
-// Package draw steers with forced booleans, and keeps all else a function of earlier choices.
+// Package backend may force a boolean in one case and not in another. The bounds and probability
+// of a draw must follow from earlier choices.
 func TestWhatCountsAsNondeterminism(t *testing.T) {
 	for name, test := range map[string]struct {
 		draw func(r *rig, tc TestCase, odd int64) error

@@ -89,12 +89,14 @@ func TestGeneratorsAreSafeToShare(t *testing.T) {
 	for i := range got {
 		running.Go(func() {
 			values, err := gen.Sample(g, 20, hegel.Seed(1))
-			if got[i] = describe(values); err != nil {
+			got[i] = describe(values)
+			if err != nil {
 				t.Error(err)
 			}
 		})
 	}
-	if running.Wait(); len(slices.Compact(got[:])) != 1 {
+	running.Wait()
+	if len(slices.Compact(got[:])) != 1 {
 		t.Error("one seed gave different values on different goroutines")
 	}
 }

@@ -422,15 +422,15 @@ func FuzzValuesMeetTheirParameters(f *testing.F) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range names {
 		for range scaled(24) {
-			// The first byte picks the contract. Some tapes run out early, and some are mostly one byte.
-			tape := bytes.Repeat([]byte{[]byte{0, 0x80, 0xFF}[random.IntN(3)]}, 1+random.IntN(1<<random.IntN(11)))
-			for j, noise := 0, random.IntN(3); j < len(tape); j++ {
+			// The first byte picks the contract. Some inputs run out early, and some are mostly one byte.
+			input := bytes.Repeat([]byte{[]byte{0, 0x80, 0xFF}[random.IntN(3)]}, 1+random.IntN(1<<random.IntN(11)))
+			for j, noise := 0, random.IntN(3); j < len(input); j++ {
 				if noise > 0 || random.IntN(4) == 0 {
-					tape[j] = byte(random.Uint32())
+					input[j] = byte(random.Uint32())
 				}
 			}
-			tape[0] = byte(i)
-			f.Add(tape)
+			input[0] = byte(i)
+			f.Add(input)
 		}
 	}
 	hegel.Fuzz(f, func(t *hegel.T) { contracts[gen.SampledFrom(names).Draw(t)].check(t) }, hegel.Seed(1))

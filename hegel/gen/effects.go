@@ -176,7 +176,8 @@ func (g ReaderGen) draw(t *hegel.T) *ShortReader {
 		}
 		if g.mayFail {
 			r.Fails = s.Bool(0.5)
-			if at := s.Int(0, int64(len(g.data))); r.Fails {
+			at := s.Int(0, int64(len(g.data)))
+			if r.Fails {
 				r.Data = g.data[:at]
 			}
 		}

@@ -33,7 +33,8 @@ func expectAll[V any](t *testing.T, g gen.Generator[V], wanted edges[V]) {
 	missing := maps.Clone(wanted)
 	err := hegel.Run(func(t *hegel.T) {
 		v := g.Draw(t)
-		if maps.DeleteFunc(missing, func(_ string, is func(V) bool) bool { return is(v) }); len(missing) == 0 {
+		maps.DeleteFunc(missing, func(_ string, is func(V) bool) bool { return is(v) })
+		if len(missing) == 0 {
 			enough()
 		}
 	}, hegel.Seed(1), hegel.Cases(10_000), hegel.Context(ctx))
@@ -170,7 +171,8 @@ func TestReaderEdgesTurnUp(t *testing.T) {
 	reads := gen.Map(gen.Reader([]byte("abc")).MayFail(), func(r *gen.ShortReader) (story string) {
 		for buffer := make([]byte, 8); ; story += "|" {
 			n, err := r.Read(buffer)
-			if story += string(buffer[:n]); err != nil {
+			story += string(buffer[:n])
+			if err != nil {
 				return story + "!" + err.Error()
 			}
 		}

@@ -44,7 +44,8 @@ func TestPrintedValuesCompileToWhatWasDrawn(t *testing.T) {
 	for name, c := range contracts {
 		for seed := range uint64(scaled(4)) {
 			f := failure(t, func(t *hegel.T) {
-				if c(t); t.Chance(0.1) {
+				c(t)
+				if t.Chance(0.1) {
 					t.FailNow()
 				}
 			}, hegel.Seed(seed), hegel.Phases(hegel.PhaseGenerate))
@@ -53,7 +54,8 @@ func TestPrintedValuesCompileToWhatWasDrawn(t *testing.T) {
 				size += len(d.Source)
 				fmt.Fprintf(&calls, "func() { show(%s) }()\n", d.Source)
 			}
-			if draws = append(draws, f.Draws...); size < report.MaxLine*3/4 && !strings.Contains(f.Error(), "keep:  hegel.Example(") {
+			draws = append(draws, f.Draws...)
+			if size < report.MaxLine*3/4 && !strings.Contains(f.Error(), "keep:  hegel.Example(") {
 				t.Errorf("%s cannot be kept as an Example:\n%v", name, f)
 			}
 		}

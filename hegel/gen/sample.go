@@ -12,7 +12,8 @@ import (
 // usually its simplest. Give [hegel.Seed] for the same values each time. Its errors are
 // those of [hegel.Run].
 func Sample[V any](g Generator[V], n int, options ...hegel.Option) ([]V, error) {
-	if g = nonNil("Sample", g); n < 1 {
+	g = nonNil("Sample", g)
+	if n < 1 {
 		g = invalid[V]("Sample was asked for %d values: ask for at least 1", n)
 	}
 	// The context ends a search that HEGEL_DURATION would prolong.

@@ -1,7 +1,6 @@
 package gen_test
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"math/big"
@@ -193,12 +192,13 @@ func TestLoopLosesTheIterationsThatDoNotMatter(t *testing.T) {
 		seen := map[string]bool{}
 		for range t.Loop(0, 50) {
 			word := gen.SampledFrom([]string{"noise", "open", "more noise", "close"}).Draw(t)
-			if seen[word] = true; word == "close" && seen["open"] {
+			seen[word] = true
+			if word == "close" && seen["open"] {
 				t.FailNow()
 			}
 		}
 	})
-	if got := fmt.Sprint(f.Draws); len(f.Draws) != 2 {
-		t.Errorf("got the draws %s, want open and close", got)
+	if len(f.Draws) != 2 {
+		t.Errorf("got the draws %v, want open and close", f.Draws)
 	}
 }

@@ -83,7 +83,8 @@ func TestNestingDoesNotMultiplySizes(t *testing.T) {
 		for _, data := range slices.Concat(v...) {
 			size += 1 + len(data)
 		}
-		if longest = max(longest, len(v)); size > limit*limit/4 {
+		longest = max(longest, len(v))
+		if size > limit*limit/4 {
 			t.Fatalf("a value has %d parts", size)
 		}
 	}
@@ -98,7 +99,8 @@ func TestEasyBugUnderAVastLimitTakesLittleWork(t *testing.T) {
 			work := 0
 			f := failure(t, func(t *hegel.T) {
 				n := upTo(100_000).Draw(t)
-				if work += 1 + n; n >= 3 {
+				work += 1 + n
+				if n >= 3 {
 					t.FailNow()
 				}
 			}, hegel.Seed(seed))

@@ -42,7 +42,7 @@ func wantError[E error](t *testing.T, err error, wants ...string) {
 	}
 }
 
-// As a fuzz target, this checks pools on a tape as well as in the engine.
+// As a fuzz target, this checks pools on a fuzzer's bytes as well as in a search.
 func FuzzPoolIsABag(f *testing.F) {
 	f.Add([]byte(strings.Repeat("\xff\x00\x07\xff\x01\xff\x00\x09\xff\x03\x01\x02\xff\x04\xfe\xff\x00\x03\xff\x02\x05", 5)))
 	hegel.Fuzz(f, func(t *hegel.T) {

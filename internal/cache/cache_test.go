@@ -25,7 +25,8 @@ func TestBuildsEachValueOnce(t *testing.T) {
 			}
 		})
 	}
-	if running.Wait(); builds != cache.Limit {
+	running.Wait()
+	if builds != cache.Limit {
 		t.Errorf("built %d values for %d keys", builds, cache.Limit)
 	}
 }

@@ -88,7 +88,8 @@ func adopt(s shell) shell {
 	s = s.with("GOPROXY=off", "GOMODCACHE="+s.t.TempDir())
 	s.run("go", "tool", "libfetch")
 	r := s.try("go", "test")
-	if findsTheBug(s.t, r); !strings.Contains(r.Output, "n := int8(28)  // sum_test.go:12") {
+	findsTheBug(s.t, r)
+	if !strings.Contains(r.Output, "n := int8(28)  // sum_test.go:12") {
 		s.t.Errorf("the draw is not named:\n%s", r.Output)
 	}
 	return s

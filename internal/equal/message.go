@@ -49,7 +49,8 @@ func hasExtensions(message reflect.Value) bool {
 // and make no difference to them.
 func isSameInMessage(path cmp.Path, a, b reflect.Value) bool {
 	if field, ok := path.Last().(cmp.StructField); ok {
-		switch owner := path.Index(-2).Type(); field.Name() {
+		owner := path.Index(-2).Type()
+		switch field.Name() {
 		case "XXX_sizecache": // of older generators
 			return true
 		case "state", "sizeCache":

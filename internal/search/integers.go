@@ -181,8 +181,8 @@ func (g *integers) inStyle(r *choice.Request, kind integerStyle) uint64 {
 		return g.fromZero(r, g.word()>>(64-length))
 	case landmarks:
 		v := g.landmark(width)
-		if negated := -v; r.Signed && int64(r.Min) < 0 && g.nibble() < 5 {
-			v = negated
+		if r.Signed && int64(r.Min) < 0 && g.nibble() < 5 {
+			v = -v
 		}
 		return v + uint64(g.nudge())
 	case edges:

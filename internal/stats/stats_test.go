@@ -49,7 +49,8 @@ func TestShortfallIsCertainOnlyOnceLuckIsRuledOut(t *testing.T) {
 		}
 		got := "met"
 		for _, short := range tally.Shortfalls() {
-			if got = "unsure"; short.Certain {
+			got = "unsure"
+			if short.Certain {
 				got = "certain"
 			}
 		}
@@ -98,7 +99,8 @@ func TestLabelsMadeFromDrawsAreBoundedButRequirementsAreKept(t *testing.T) {
 			tally.AddValid([]stats.Observation{{Kind: stats.Event, Label: label, Hit: true}, {Kind: stats.Number, Label: label}},
 				[]stats.History{{Rules: []stats.Rule{{Name: label, Ran: 1}}}})
 		}
-		if tally.AddValid([]stats.Observation{{Kind: stats.Cover, Label: "late", Value: 0.5}}, nil); len(tally.Shortfalls()) != 1 {
+		tally.AddValid([]stats.Observation{{Kind: stats.Cover, Label: "late", Value: 0.5}}, nil)
+		if len(tally.Shortfalls()) != 1 {
 			t.Error("a late requirement was dropped")
 		}
 		return tally.Table()
@@ -118,7 +120,8 @@ func TestBlockedNamesOnlyAMachineThatNeverMoved(t *testing.T) {
 	if got := tally.Blocked(); !slices.Equal(got, []string{"idle", "b"}) {
 		t.Errorf("got %q", got)
 	}
-	if tally.AddValid(nil, []stats.History{history("a", 0), history("b", 1)}); tally.Blocked() != nil {
+	tally.AddValid(nil, []stats.History{history("a", 0), history("b", 1)})
+	if tally.Blocked() != nil {
 		t.Errorf("got %q, though each machine has moved", tally.Blocked())
 	}
 }

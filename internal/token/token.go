@@ -90,7 +90,8 @@ func (t *Token) flags(format uint64) []*bool {
 // String returns the token in the latest format, as a word that needs no quoting in a shell.
 func (t Token) String() string {
 	flags, numbers := uint64(0), []uint64{uint64(t.Layout), uint64(t.Build), uint64(t.Calls)}
-	if b := t.Batch; t.Blob == "" {
+	if t.Blob == "" {
+		b := t.Batch
 		flags, numbers = flagSearch, []uint64{search.Version, b.Seed, uint64(b.Budget), uint64(b.Workers), uint64(b.Worker), uint64(b.Round)}
 	}
 	for i, field := range t.flags(latestFormat) {

@@ -79,7 +79,8 @@ func parse(args []string) (request, error) {
 	var list, dir, embed string
 	for name, value := range map[string]*string{"platform": &list, "dir": &dir, "embed": &embed} {
 		flags.Func(name, "", func(text string) error {
-			if *value = text; text == "" {
+			*value = text
+			if text == "" {
 				return errors.New("it is empty")
 			}
 			return nil

@@ -146,7 +146,7 @@ func TestFlakyFailureFailsWithACaveat(t *testing.T) {
 			}
 			wantText(t, f, "flaky: "+strings.Split(f.Caveat, "\n")[0])
 			calls = 0
-			wantText(t, seeded(property, hegel.Nondeterminism(hegel.Forbid)), "unlucky", "the engine stopped the run")
+			wantText(t, seeded(property, hegel.Nondeterminism(hegel.Forbid)), "unlucky", "the run was stopped")
 		})
 	}
 }

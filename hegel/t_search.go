@@ -13,7 +13,8 @@ import (
 
 // This file has the methods of T that make choices, or that tell the search about a case.
 
-// Chance draws true with probability p. It shrinks to false.
+// Chance draws true with probability p. It shrinks to false. Unless the property calls [T.Cover],
+// the search may make the rarer outcome more common, as when it tries every input of a small space.
 func (t *T) Chance(p float64) bool {
 	s := draw.Of(t)
 	if !(0 <= p && p <= 1) {

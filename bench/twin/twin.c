@@ -1,5 +1,5 @@
 // The draws of bench/calls.go, made from C with the fewest engine calls that give them:
-// no spans, no steering, and a boolean before each element only where the length varies.
+// no spans, and a boolean before each element only where the length varies.
 //
 // It reads lines of "<property> <runs>" and answers each with the nanoseconds that took.
 #include <math.h>

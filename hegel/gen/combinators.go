@@ -192,7 +192,7 @@ func Weighted[V any](choices ...Choice[V]) Generator[V] {
 	}
 	return function[V](func(t *hegel.T) V {
 		return within(t, spanChoice, func(s *draw.Stream) V {
-			// Not every source's integers are uniform, but all booleans keep to their probability.
+			// The engine's integers are not uniform, but its booleans keep to their probability.
 			chosen := 0
 			for chosen < len(generators)-1 && s.Bool(passOver[chosen]) {
 				chosen++

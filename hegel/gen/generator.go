@@ -24,6 +24,14 @@ func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
 	return draw.Value(draw.Of(t), nil, func() V { return g.draw(t) })
 }
 
+// drawnSingle is drawn for a generator that makes one choice, and runs no user code.
+func drawnSingle[V any, G drawer[V]](t *hegel.T, g G) V {
+	if s := draw.Of(t); s.IsPlain() {
+		return draw.Single(s, g.draw(t))
+	}
+	return drawn(t, g)
+}
+
 // A function is a generator that has no methods of its own.
 type function[V any] func(*hegel.T) V
 

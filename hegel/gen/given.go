@@ -28,7 +28,7 @@ func SampledFrom[V any](values []V) Generator[V] {
 	return sampled[V](values)
 }
 
-func (g sampled[V]) Draw(t *hegel.T) V { return drawn(t, g) }
+func (g sampled[V]) Draw(t *hegel.T) V { return drawnSingle(t, g) }
 func (sampled[V]) isSingle() bool      { return true }
 
 func (g sampled[V]) draw(t *hegel.T) V { return g[draw.Of(t).Index(choice.Value, len(g))] }

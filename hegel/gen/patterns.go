@@ -19,12 +19,17 @@ func Regexp(pattern string) Generator[string] {
 	return g
 }
 
+type matches struct{ language *backend.Regexp }
+
+func (g matches) Draw(t *hegel.T) string { return drawnSingle(t, g) }
+func (g matches) draw(t *hegel.T) string { return draw.Of(t).Member(g.language) }
+
 func newRegexp(pattern string) (Generator[string], error) {
 	language, err := backend.NewRegexp(pattern)
 	if err != nil {
 		return nil, err
 	}
-	g := function[string](func(t *hegel.T) string { return draw.Of(t).Member(language) })
+	g := matches{language}
 	if language.Recheck {
 		return Filter(g, language.Matches), nil
 	}

@@ -73,7 +73,12 @@ func (g StringGen) InvalidUTF8() StringGen {
 }
 
 // Draw returns a value for the case t.
-func (g StringGen) Draw(t *hegel.T) string { return drawn(t, g) }
+func (g StringGen) Draw(t *hegel.T) string {
+	if g.invalid {
+		return drawn(t, g)
+	}
+	return drawnSingle(t, g)
+}
 
 func (g StringGen) isSingle() bool { return !g.invalid }
 

@@ -19,7 +19,7 @@ type Location struct {
 func TellAntithesis(at Location, passed bool) error {
 	s := quietSession()
 	defer s.Close()
-	_, err := s.drive(plan{cases: 1, phases: ffi.PhaseGenerate, location: &at}, func(*Source) Status {
+	err := s.drive(plan{cases: 1, phases: ffi.PhaseGenerate, location: &at}, func(*Source) Status {
 		if passed {
 			return Passed
 		}
@@ -37,7 +37,7 @@ func PauseFaults(pause bool) error {
 	defer s.Close()
 	// The engine wants an open case, and the caller's may not be the engine's.
 	var callErr error
-	_, err := s.drive(plan{cases: 1, phases: ffi.PhaseGenerate}, func(source *Source) Status {
+	err := s.drive(plan{cases: 1, phases: ffi.PhaseGenerate}, func(source *Source) Status {
 		if pause {
 			callErr = s.ctx.PauseFaults(source.tc)
 		} else {

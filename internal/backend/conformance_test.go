@@ -354,9 +354,9 @@ func TestTheEngineReplaysARecordOfAnySource(t *testing.T) {
 				replayed = append(replayed, &execute(t, source, property).Record)
 				return Stop
 			}
-			_, err := session.drive(plan{blob: withMarks(record).Blob(), mode: shrinking}, once)
+			err := session.drive(plan{blob: withMarks(record).Blob(), mode: shrinking}, once)
 			check(t, err)
-			_, err = Shrink(session, record, once)
+			err = Shrink(session, record, once)
 			check(t, err)
 			wantSame(t, "a replay from a blob or for shrinking", replayed, []*choice.Record{record, record})
 		}

@@ -39,7 +39,7 @@ func (c StoredCase) AsBlob() []byte {
 
 // ReplayStored calls execute for each of the engine's attempts to repeat a stored case,
 // whose layout is [choice.Layout1]. calls returns how many engine calls the attempt has made.
-func ReplayStored(s *Session, stored StoredCase, execute func(source choice.Source, calls func() int) Status) (caveat string, err error) {
+func ReplayStored(s *Session, stored StoredCase, execute func(source choice.Source, calls func() int) Status) (err error) {
 	each := func(source *Source) Status {
 		// The first four bytes of format 1 are a seed. A replay needs it only to know how
 		// choices of the role More were recorded.

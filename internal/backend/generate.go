@@ -44,7 +44,7 @@ func (g *Generator) Next() (*Source, error) {
 		if source != nil || err != nil {
 			return source, err
 		}
-		_, err = g.run.outcome()
+		err = g.run.check()
 		g.Close()
 		if err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func firstAnswer(p plan, r *choice.Request) (choice.Choice, error) {
 	s := quietSession()
 	defer s.Close()
 	c, drawErr := choice.Choice{}, choice.ErrRejected
-	_, err := s.drive(p, func(source *Source) Status {
+	err := s.drive(p, func(source *Source) Status {
 		c, drawErr = source.Choose(r, nil)
 		if errors.Is(drawErr, choice.ErrRejected) || errors.Is(drawErr, choice.ErrOverrun) {
 			return Rejected

@@ -83,7 +83,7 @@ func (g *Grammar) replays(text string) (contained bool, err error) {
 	s := quietSession()
 	defer s.Close()
 	record := choice.Record{Choices: []choice.Choice{choice.OfText(text)}}
-	_, err = s.drive(plan{blob: record.Blob()}, func(source *Source) Status {
+	err = s.drive(plan{blob: record.Blob()}, func(source *Source) Status {
 		drawn, err := g.draw(source)
 		contained = err == nil && drawn == text
 		return Stop

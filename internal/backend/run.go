@@ -69,44 +69,36 @@ func (r *run) free() {
 	_ = r.session.ctx.RunFree(r.handle)
 }
 
-// outcome returns the result of a run that has ended. It is an error if the engine found
-// nondeterminism that the user forbade, or if it broke.
-func (r *run) outcome() (ffi.Outcome, error) {
+// check returns an error for a run that has ended because the engine found nondeterminism
+// that the user forbade, or because it broke.
+func (r *run) check() error {
 	outcome, err := r.session.ctx.Outcome(r.handle)
 	if err == nil && outcome.Status == ffi.RunErrored && outcome.Kind != ffi.KindUnsatisfiable {
-		err = Stopped(outcome.Message)
+		err = errors.New("the engine stopped the run: " + outcome.Message)
 	}
-	return outcome, err
+	return err
 }
 
-// Stopped returns the error for a run that could not go on, for the given reason.
-func Stopped(reason string) error { return errors.New("the engine stopped the run: " + reason) }
-
 // drive calls execute for each case of a new run, until the run ends or execute returns
-// [Stop]. It returns the engine's caveat, if the run failed and the failure is flaky.
-func (s *Session) drive(p plan, execute func(*Source) Status) (caveat string, err error) {
+// [Stop].
+func (s *Session) drive(p plan, execute func(*Source) Status) error {
 	r, err := s.start(p)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer r.free()
 	for {
 		source, err := r.next()
 		if err != nil {
-			return "", err
+			return err
 		}
 		if source == nil {
-			break
+			return r.check()
 		}
 		status := execute(source)
 		if status == Stop {
-			return "", nil
+			return nil
 		}
 		r.complete(status)
 	}
-	outcome, err := r.outcome()
-	if len(outcome.Failures) > 0 {
-		caveat = outcome.Failures[0].Caveat
-	}
-	return caveat, err
 }

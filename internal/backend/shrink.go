@@ -17,8 +17,7 @@ var ErrNoFolder = errors.New("cannot write a temporary folder for the engine")
 
 // Shrink has the engine shrink a failing record of the latest layout. It calls execute for
 // each candidate. Unless execute stops it, the last candidate that fails is the smallest.
-// It returns the engine's caveat if the failure is flaky.
-func Shrink(s *Session, record *choice.Record, execute func(*Source) Status) (caveat string, err error) {
+func Shrink(s *Session, record *choice.Record, execute func(*Source) Status) error {
 	planted := withMarks(record)
 	// The engine takes an entry that replays exactly for one that is shrunk already.
 	planted.Choices = append(planted.Choices, choice.OfBool(false))
@@ -42,15 +41,15 @@ func withMarks(record *choice.Record) *choice.Record {
 // runEntry drives a run whose database holds only entry. That is the only way to have the
 // engine shrink a case that it did not generate. The database is a temporary one, because
 // the engine deletes every entry that does not fail, even if its case was skipped.
-func (s *Session) runEntry(entry []byte, p plan, execute func(*Source) Status) (caveat string, err error) {
+func (s *Session) runEntry(entry []byte, p plan, execute func(*Source) Status) (err error) {
 	p.database, err = os.MkdirTemp("", "hegel")
 	if err != nil {
-		return "", errors.Join(ErrNoFolder, err)
+		return errors.Join(ErrNoFolder, err)
 	}
 	defer func() { _ = os.RemoveAll(p.database) }() // The report matters more than a leftover folder.
 	dir := database.KeyFolder(p.database, databaseKey)
 	if err := errors.Join(os.Mkdir(dir, 0o777), os.WriteFile(filepath.Join(dir, "entry"), entry, 0o666)); err != nil {
-		return "", errors.Join(ErrNoFolder, err)
+		return errors.Join(ErrNoFolder, err)
 	}
 	return s.drive(p, execute)
 }

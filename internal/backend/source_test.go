@@ -26,7 +26,7 @@ func TestDatesAndTimesAreDrawnByValue(t *testing.T) {
 		{format1, signed(choice.ClockOfDate, int64(23*time.Hour), 0, int64(2*time.Hour)), "generate_datetime requires"},
 	} {
 		var asInteger, byValue error
-		_, err := newSession(t).drive(plan{cases: 1, phases: ffi.PhaseGenerate, mode: c.mode}, func(source *Source) Status {
+		err := newSession(t).drive(plan{cases: 1, phases: ffi.PhaseGenerate, mode: c.mode}, func(source *Source) Status {
 			plain := c.request
 			plain.Role = choice.Value
 			_, asInteger = source.Choose(&plain, nil)

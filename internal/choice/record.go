@@ -65,6 +65,9 @@ func (r *Record) DataLen() (n int) {
 	return n
 }
 
+// Editable returns a copy of r whose choices can be changed. It has no spans.
+func (r *Record) Editable() *Record { return r.Replace(0, 0) }
+
 // Replace returns a new record with the choices from start up to end replaced.
 func (r *Record) Replace(start, end int, with ...Choice) *Record {
 	return &Record{Choices: slices.Concat(r.Choices[:start], with, r.Choices[end:]), Forks: r.Forks}

@@ -67,12 +67,12 @@ type Case struct {
 
 	mu            sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
 	sourceStopped bool
-	verdict       *Verdict // set with the outcome
+	cause         *Cause // set with the outcome
 	forks         []*Stream
 }
 
-// A Verdict is what decided a case's outcome.
-type Verdict struct {
+// A Cause is what decided a case's outcome.
+type Cause struct {
 	Site *stack.Frame
 	// Message is the failure, the misuse, or what rejected the case. A failure's is empty if
 	// its origin was Setup.Known.
@@ -93,7 +93,7 @@ type Verdict struct {
 // A Result is what a case did. Its memory can be given to a later case, which overwrites it.
 type Result struct {
 	Outcome Outcome
-	Verdict
+	Cause
 	Layout choice.Layout
 	trace
 	// NoExample is whether an explicit example could fail in the same place for another reason.
@@ -164,7 +164,7 @@ func (c *Case) Run(body func(*Stream)) {
 func (c *Case) Outcome() Outcome { return Outcome(c.outcome.Load()) }
 
 // conclude gives the case an outcome, and reports whether the case now has it.
-func (c *Case) conclude(outcome Outcome, verdict Verdict) bool {
+func (c *Case) conclude(outcome Outcome, cause Cause) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Once the source has stopped a case in mid-draw, the property is in a state that no
@@ -172,24 +172,24 @@ func (c *Case) conclude(outcome Outcome, verdict Verdict) bool {
 	was := c.Outcome()
 	if outcome > was && (!c.sourceStopped || was == Failed) {
 		c.outcome.Store(uint32(outcome))
-		c.verdict = &verdict
+		c.cause = &cause
 	}
 	return c.Outcome() == outcome
 }
 
 // concludeForSource is conclude for a case that its source has stopped.
-func (c *Case) concludeForSource(outcome Outcome, verdict Verdict) {
-	c.conclude(outcome, verdict)
+func (c *Case) concludeForSource(outcome Outcome, cause Cause) {
+	c.conclude(outcome, cause)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.sourceStopped = true
 }
 
 // FailFromOutside fails the case on behalf of one of its goroutines that is stuck.
-func (c *Case) FailFromOutside(verdict Verdict) {
+func (c *Case) FailFromOutside(cause Cause) {
 	c.Root.mu.Lock()
 	defer c.Root.mu.Unlock()
-	c.Root.fail(verdict, false)
+	c.Root.fail(cause, false)
 }
 
 // LeaveOpen says that the case may draw at any later point, whatever its source code shows.
@@ -223,9 +223,9 @@ func (c *Case) Close(result *Result) {
 	// Only an open stream changes the case, so its lock is not needed here.
 	result.Outcome, result.Layout, result.NoExample = c.Outcome(), c.Layout, c.noExample.Load()
 	if result.Outcome != Passed {
-		result.Verdict = *c.verdict
+		result.Cause = *c.cause
 	} else if result.Site != nil {
-		result.Verdict = Verdict{}
+		result.Cause = Cause{}
 	}
 }
 

@@ -155,12 +155,29 @@ func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.
 // such a draw twice as fast.
 func (s *Stream) IsPlain() bool { return !s.c.Capture && s.script == nil }
 
-// finish enters the latest choice as a draw of the type whole, unless that is nil or the draw is
+// Single is a quicker [Value] for a plain stream. v has just been made of the latest choice,
+// with no user code that could have drawn meanwhile.
+func Single[V any](s *Stream, v V) V {
+	if !s.Generating() {
+		s.lock()
+		journal.Set(s.addLatest(), v)
+		s.mu.Unlock()
+	}
+	return v
+}
+
+// addLatest enters the latest choice as an outermost draw that has no value yet.
+func (s *Stream) addLatest() *journal.Entry {
+	e := s.addBrief(journal.Draw, int32(max(len(s.Record.Choices)-1, 0)), s.name)
+	s.name = ""
+	return e
+}
+
+// enterAndUnlock enters the latest choice as a draw of the type drawnAs, unless that is nil or the draw is
 // inside another. It releases the lock, and returns bits.
-func (s *Stream) finish(whole journal.Scalar, bits uint64) uint64 {
-	if whole != nil && !s.Generating() {
-		s.addBrief(journal.Draw, int32(max(len(s.Record.Choices)-1, 0)), s.name).SetScalar(whole, bits)
-		s.name = ""
+func (s *Stream) enterAndUnlock(drawnAs journal.Scalar, bits uint64) uint64 {
+	if drawnAs != nil && !s.Generating() {
+		s.addLatest().SetScalar(drawnAs, bits)
 	}
 	s.mu.Unlock()
 	return bits
@@ -186,8 +203,8 @@ func capture[V any](s *Stream, look *Look[V], v V, outermost bool, start int32, 
 	}
 	s.add(e)
 	if outermost && s.c.StopAfter > 0 && s.c.StopAfter <= journal.Count(s.Entries, journal.Draw) {
-		s.c.concludeForSource(Overrun, Verdict{Site: e.Site})
-		s.state = dead
+		s.c.concludeForSource(Overrun, Cause{Site: e.Site})
+		s.state = sourceEnded
 		s.refuse()
 	}
 	s.mu.Unlock()

@@ -51,7 +51,7 @@ func (s *Stream) unwind(at stack.Spot) {
 		// that test or one of its parents has called FailNow.
 		s.c.mu.Lock()
 		s.c.outcome.Store(uint32(Misused))
-		s.c.verdict = &Verdict{Site: at.Line, Message: inOtherTest}
+		s.c.cause = &Cause{Site: at.Line, Message: inOtherTest}
 		s.c.mu.Unlock()
 		s.c.TB.FailNow()
 	}
@@ -99,29 +99,29 @@ func (s *Stream) sourceStopped(err error) {
 	case errors.Is(err, choice.ErrOverrun):
 		outcome, message = Overrun, ""
 	case errors.Is(err, choice.ErrRejected):
-		outcome, message = Rejected, "a draw that the engine gave up on"
+		outcome, message = Rejected, "a draw that could not be completed"
 	}
-	s.c.concludeForSource(outcome, Verdict{Site: at.Line, Message: message})
+	s.c.concludeForSource(outcome, Cause{Site: at.Line, Message: message})
 	if outcome != Misused && !s.onDummies && (!at.Guarded || s.c.forked.Load()) {
 		s.onDummies = true
 		s.use(choice.Noise())
 		return
 	}
-	s.state = dead
+	s.state = sourceEnded
 	s.mu.Unlock()
 	s.unwind(at)
 }
 
 // stop gives the case an outcome and unwinds.
-func (s *Stream) stop(at stack.Spot, outcome Outcome, verdict Verdict) {
+func (s *Stream) stop(at stack.Spot, outcome Outcome, cause Cause) {
 	s.mu.Lock()
 	switch {
-	case s.state >= dead, outcome == Rejected && s.state != running:
+	case s.state >= sourceEnded, outcome == Rejected && s.state != running:
 	case outcome == Rejected && s.attempts > 0:
 		s.state = retrying
 	default:
 		s.state = stopped
-		s.c.conclude(outcome, verdict)
+		s.c.conclude(outcome, cause)
 	}
 	s.leave(at, "was used", false)
 }
@@ -130,13 +130,13 @@ func (s *Stream) stop(at stack.Spot, outcome Outcome, verdict Verdict) {
 // completes "rejected by".
 func (s *Stream) Reject(reason string) {
 	at := stack.Locate()
-	s.stop(at, Rejected, Verdict{Site: at.Line, Message: reason})
+	s.stop(at, Rejected, Cause{Site: at.Line, Message: reason})
 }
 
 // Skip is [Stream.Reject] with a message for the test, in case all its cases are skipped.
 func (s *Stream) Skip(message string) {
 	at := stack.Locate()
-	s.stop(at, Rejected, Verdict{Site: at.Line, Message: "Skip", Skip: &message})
+	s.stop(at, Rejected, Cause{Site: at.Line, Message: "Skip", Skip: &message})
 }
 
 // Misuse ends the case, and with it the run, unless m is nil.
@@ -147,7 +147,7 @@ func (s *Stream) Misuse(m *Misuse) {
 }
 
 func (s *Stream) misuse(m *Misuse) {
-	s.stop(stack.Locate(), Misused, Verdict{Site: m.Site, Message: m.Message})
+	s.stop(stack.Locate(), Misused, Cause{Site: m.Site, Message: m.Message})
 }
 
 // Misusef is [Stream.Misuse] at the user's current line.
@@ -157,33 +157,33 @@ func (s *Stream) Misusef(format string, args ...any) { s.misuse(Misusef(format, 
 // if the text may be needed.
 func (s *Stream) Fail(fatal bool, message func() string) {
 	at := stack.Locate()
-	verdict := Verdict{Site: at.Line, Origin: at.Line.Place}
-	if verdict.Origin != s.c.Known {
-		verdict.Message = stack.Tidy(message())
+	cause := Cause{Site: at.Line, Origin: at.Line.Place}
+	if cause.Origin != s.c.Known {
+		cause.Message = stack.Tidy(message())
 	}
 	s.mu.Lock()
-	s.failHere(verdict, fatal)
+	s.failHere(cause, fatal)
 	if fatal {
 		defer s.c.Scope.Cancel() // Another goroutine may be waiting for this one.
-		s.leave(at, "failed with "+verdict.Message, true)
+		s.leave(at, "failed with "+cause.Message, true)
 	}
 	over := s.state == closed
 	s.mu.Unlock()
 	if over {
-		s.late(at, "failed with "+verdict.Message, true)
+		s.late(at, "failed with "+cause.Message, true)
 	}
 }
 
 // fail records a failure. The caller holds the lock.
-func (s *Stream) fail(verdict Verdict, fatal bool) {
+func (s *Stream) fail(cause Cause, fatal bool) {
 	// User code that recovers every panic may report our own as a failure, which it is not.
-	if s.state == closed || s.state != running && strings.Contains(verdict.Message, unwindingText) {
+	if s.state == closed || s.state != running && strings.Contains(cause.Message, unwindingText) {
 		return
 	}
 	first := s.c.Outcome() != Failed
-	verdict.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.c.openEnded.Load()
-	if s.c.conclude(Failed, verdict) && (first || verdict.Message != "") {
-		s.add(journal.Entry{Kind: journal.Failure, Site: verdict.Site, Text: verdict.Message})
+	cause.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.c.openEnded.Load()
+	if s.c.conclude(Failed, cause) && (first || cause.Message != "") {
+		s.add(journal.Entry{Kind: journal.Failure, Site: cause.Site, Text: cause.Message})
 	}
 	if fatal && s.state < stopped {
 		s.state = stopped
@@ -192,17 +192,17 @@ func (s *Stream) fail(verdict Verdict, fatal bool) {
 
 // failHere is fail on the failing goroutine. It also notes the user's calls that are under
 // way, since even a failure that is not fatal may cut them short, by a return.
-func (s *Stream) failHere(verdict Verdict, fatal bool) {
+func (s *Stream) failHere(cause Cause, fatal bool) {
 	wasRunning := s.state == running
-	s.fail(verdict, fatal)
+	s.fail(cause, fatal)
 	if !wasRunning || !s.c.Capture || s.c.Outcome() != Failed {
 		return
 	}
 	s.c.mu.Lock()
 	defer s.c.mu.Unlock()
 	for _, f := range stack.Foreign() {
-		if f.IsUsers() && !slices.Contains(s.c.verdict.Interrupted, f) {
-			s.c.verdict.Interrupted = append(s.c.verdict.Interrupted, f)
+		if f.IsUsers() && !slices.Contains(s.c.cause.Interrupted, f) {
+			s.c.cause.Interrupted = append(s.c.cause.Interrupted, f)
 		}
 	}
 }
@@ -215,27 +215,27 @@ func (s *Stream) caught(panicked any) {
 	if panicked == (*unwinding)(s.c) {
 		return
 	}
-	verdict, outcome := Verdict{Site: stack.Line()}, Misused
+	cause, outcome := Cause{Site: stack.Line()}, Misused
 	switch p := panicked.(type) {
 	case nil:
-		verdict.Message = Exited
+		cause.Message = Exited
 	case *unwinding:
-		verdict.Message = "the *hegel.T of another property was used in this one"
+		cause.Message = "the *hegel.T of another property was used in this one"
 	case *Misuse:
-		verdict.Site, verdict.Message = p.Site, p.Message
+		cause.Site, cause.Message = p.Site, p.Message
 	default:
-		outcome, verdict.Origin, verdict.Panic = Failed, verdict.Site.Place, p
-		if verdict.Origin != s.c.Known {
-			verdict.Message = describePanic(p)
+		outcome, cause.Origin, cause.Panic = Failed, cause.Site.Place, p
+		if cause.Origin != s.c.Known {
+			cause.Message = describePanic(p)
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if outcome == Failed {
-		s.failHere(verdict, true)
+		s.failHere(cause, true)
 	} else if s.state != closed {
 		s.state = stopped
-		s.c.conclude(outcome, verdict)
+		s.c.conclude(outcome, cause)
 	}
 }
 

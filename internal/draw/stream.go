@@ -55,10 +55,10 @@ type depths struct {
 type state uint8
 
 const (
-	running  state = iota
-	retrying       // an attempt was rejected, and is unwinding
-	stopped        // the case has its outcome
-	dead           // the source has ended the case
+	running     state = iota
+	retrying          // an attempt was rejected, and is unwinding
+	stopped           // the case has its outcome
+	sourceEnded       // the source has ended the case
 	closed
 )
 
@@ -118,6 +118,10 @@ func (s *Stream) Schedule(f func(choice.Scheduler) error) bool {
 	return ok
 }
 
+// maxOpenSpans is the engine's limit, which holds for every source. It ends a generator that
+// calls itself without end before the stack overflows.
+const maxOpenSpans = 999
+
 // choose answers r and records the answer. The caller holds the lock, which choose releases if it unwinds.
 func (s *Stream) choose(r *choice.Request) choice.Choice {
 	r.Nesting, r.Recursion = uint8(min(s.nesting, 255)), uint8(min(s.recursion, 255))
@@ -125,7 +129,7 @@ func (s *Stream) choose(r *choice.Request) choice.Choice {
 	record := &s.Record
 	for {
 		c, err := s.source.Choose(r, record.Choices)
-		if len(record.Choices) >= choice.MaxChoices && !s.c.Unbounded && !s.onDummies {
+		if (len(record.Choices) >= choice.MaxChoices && !s.c.Unbounded || len(s.openSpans) > maxOpenSpans) && !s.onDummies {
 			err = choice.ErrOverrun
 		}
 		if err != nil {
@@ -168,16 +172,16 @@ func (s *Stream) integer(role choice.Role, lo, hi uint64, signed bool, weights [
 // Bool returns true with probability p. The simplest is false.
 func (s *Stream) Bool(p float64) bool { return s.BoolAs(nil, p) }
 
-// BoolAs is Bool for a whole draw of the type whole, unless that is nil. See [Stream.IsPlain].
-func (s *Stream) BoolAs(whole journal.Scalar, p float64) bool {
+// BoolAs is Bool for a complete draw of the type drawnAs, unless that is nil. See [Stream.IsPlain].
+func (s *Stream) BoolAs(drawnAs journal.Scalar, p float64) bool {
 	s.lock()
-	return s.finish(whole, s.boolean(choice.Value, p, Undecided).Bits) != 0
+	return s.enterAndUnlock(drawnAs, s.boolean(choice.Value, p, Undecided).Bits) != 0
 }
 
 // Tuning is Bool for a choice of the role Tuning.
 func (s *Stream) Tuning(p float64) bool {
 	s.lock()
-	return s.finish(nil, s.boolean(choice.Tuning, p, Undecided).Bits) != 0
+	return s.enterAndUnlock(nil, s.boolean(choice.Tuning, p, Undecided).Bits) != 0
 }
 
 // Forced records value where a [Stream.Bool] might have stood. That keeps later choices in
@@ -207,10 +211,10 @@ func (s *Stream) Int(lo, hi int64) int64 { return int64(s.Integer(uint64(lo), ui
 // Integer returns a number from lo to hi. If signed is true, all three are to be read as int64.
 func (s *Stream) Integer(lo, hi uint64, signed bool) uint64 { return s.IntegerAs(nil, lo, hi, signed) }
 
-// IntegerAs is Integer for a whole draw of the type whole, unless that is nil. See [Stream.IsPlain].
-func (s *Stream) IntegerAs(whole journal.Scalar, lo, hi uint64, signed bool) uint64 {
+// IntegerAs is Integer for a complete draw of the type drawnAs, unless that is nil. See [Stream.IsPlain].
+func (s *Stream) IntegerAs(drawnAs journal.Scalar, lo, hi uint64, signed bool) uint64 {
 	s.lock()
-	return s.finish(whole, s.integer(choice.Value, lo, hi, signed, nil).Bits)
+	return s.enterAndUnlock(drawnAs, s.integer(choice.Value, lo, hi, signed, nil).Bits)
 }
 
 // Index returns a number from 0 to n-1, for use in the given role. The simplest is 0.
@@ -221,23 +225,38 @@ func (s *Stream) Index(role choice.Role, n int) int {
 	return int(i)
 }
 
+// MoreAndBranch is [Stream.More] and, if that is true, [Stream.Branch]. Otherwise it returns -1.
+func (s *Stream) MoreAndBranch(p float64, d Decision, n int, weights []float64, planned int) int {
+	s.lock()
+	i := -1
+	if s.boolean(choice.More, p, d).Bool() {
+		i = s.branch(n, weights, planned)
+	}
+	s.mu.Unlock()
+	return i
+}
+
+func (s *Stream) branch(n int, weights []float64, planned int) int {
+	s.suggested, s.suggestion = planned >= 0, uint64(planned)
+	return int(s.integer(choice.Branch, 0, uint64(n-1), true, weights).Bits)
+}
+
 // Branch returns the index of one of n alternatives. weights, unless it is nil, says how likely
 // each is. planned is the index that the source's planner wants, or -1.
 func (s *Stream) Branch(n int, weights []float64, planned int) int {
 	s.lock()
-	s.suggested, s.suggestion = planned >= 0, uint64(planned)
-	i := s.integer(choice.Branch, 0, uint64(n-1), true, weights).Bits
+	i := s.branch(n, weights, planned)
 	s.mu.Unlock()
-	return int(i)
+	return i
 }
 
-// FloatAs returns the bits of a float64 in allowed, for a whole draw of the type whole unless that
+// FloatAs returns the bits of a float64 in allowed, for a complete draw of the type drawnAs unless that
 // is nil. See [Stream.IsPlain].
-func (s *Stream) FloatAs(whole journal.Scalar, allowed choice.FloatRange) uint64 {
+func (s *Stream) FloatAs(drawnAs journal.Scalar, allowed choice.FloatRange) uint64 {
 	s.lock()
 	r := &s.requests.float
 	r.Kind, r.Floats = choice.Float, allowed
-	return s.finish(whole, s.choose(r).Bits)
+	return s.enterAndUnlock(drawnAs, s.choose(r).Bits)
 }
 
 // Bytes returns from lo to hi bytes. The simplest are few and zero.

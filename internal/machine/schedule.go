@@ -73,8 +73,8 @@ func unequal(weights []float64) []float64 {
 	return weights
 }
 
-// chooseMore chooses whether a machine that has done so many rounds has another.
-func chooseMore[T any](m *Machine[T], done int, afterRejection bool, planned draw.Decision) bool {
+// anotherRound says how to choose whether a machine that has done so many rounds has another.
+func anotherRound[T any](m *Machine[T], done int, afterRejection bool, planned draw.Decision) (float64, draw.Decision) {
 	// Most histories run to their limit, but one in which every step is rejected must end.
 	p := 1 - 0.2/float64(m.Steps)
 	if afterRejection || m.s.Layout() == choice.Layout1 {
@@ -83,7 +83,7 @@ func chooseMore[T any](m *Machine[T], done int, afterRejection bool, planned dra
 	if done == m.Steps {
 		planned = draw.ForcedNo
 	}
-	return m.s.More(p, planned)
+	return p, planned
 }
 
 // steps is the schedule of a machine with one worker.
@@ -91,10 +91,9 @@ type steps[T any] struct {
 	m          *Machine[T]
 	weights    []float64
 	plan       *plan[T] // nil unless the source is a planner
-	planned    int      // the rule that the plan wants for this step, or -1
+	rule       int      // of this step
 	done       int
 	rejections int // in a row
-	last       int // the rule of the last step
 	lastRan    bool
 }
 
@@ -102,21 +101,22 @@ func (c *steps[T]) nextRound() bool {
 	if c.lastRan {
 		c.rejections = 0
 	}
-	decision := draw.Undecided
-	c.planned = -1
+	decision, planned := draw.Undecided, -1
 	if c.plan != nil {
 		if c.done < c.plan.length {
-			c.planned = c.plan.nextStep(c.rejections)
+			planned = c.plan.nextStep(c.rejections)
 		}
-		decision = draw.Planned(c.planned >= 0)
+		decision = draw.Planned(planned >= 0)
 	}
-	return chooseMore(c.m, c.done, c.rejections > 0, decision)
+	p, decision := anotherRound(c.m, c.done, c.rejections > 0, decision)
+	c.rule = c.m.s.MoreAndBranch(p, decision, len(c.m.Rules), c.weights, planned)
+	return c.rule >= 0
 }
 
-func (c *steps[T]) nextRule(s *draw.Stream, _ int) int {
+func (c *steps[T]) nextRule(*draw.Stream, int) int {
 	c.done++
-	c.last, c.lastRan = s.Branch(len(c.m.Rules), c.weights, c.planned), true
-	return c.last
+	c.lastRan = true
+	return c.rule
 }
 
 func (c *steps[T]) rejected(*draw.Stream, int) {
@@ -141,7 +141,7 @@ func (c *rounds[T]) nextRound() bool {
 	if c.plan != nil {
 		decision, planned = draw.Planned(c.done < c.plan.length), c.plan.favourite()
 	}
-	if !chooseMore(c.m, c.done, false, decision) {
+	if !s.More(anotherRound(c.m, c.done, false, decision)) {
 		return false
 	}
 	c.done++

@@ -25,9 +25,9 @@ type executor struct {
 	marker *database.Marker
 	// suspect is whether to echo cases, because the last run died in one like them.
 	suspect bool
-	// heading names the next case when it is echoed.
-	heading int
-	engine  *backend.Session // nil until it is needed
+	// echoNumber is the number of the next case when it is echoed, or 0 outside the search.
+	echoNumber int
+	engine     *backend.Session // nil until it is needed
 }
 
 func newExecutor(r *run) *executor {
@@ -176,7 +176,7 @@ func (w raceWatch) blame(result *draw.Result, r *run) {
 		message += ".\nAnother property was running at the same time, so check that the race is this one's"
 	}
 	result.Entries = append(result.Entries, journal.Entry{Kind: journal.Failure, Text: message})
-	result.Outcome, result.Verdict = draw.Failed, draw.Verdict{Site: r.Site, Origin: raceOrigin, Message: message, Open: true}
+	result.Outcome, result.Cause = draw.Failed, draw.Cause{Site: r.Site, Origin: raceOrigin, Message: message, Open: true}
 }
 
 // workersOf returns how many cases may run at once. The race detector does not say which

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -62,6 +63,37 @@ func (h *health) check(number int, result *draw.Result, made progress, elapsed t
 	r.verdict.fail(err)
 }
 
+// variety holds the first few different cases that passed, and that were rejected, as their blobs.
+type variety struct{ passed, rejected []string }
+
+const fewPassed, manyRejected = 3, 25
+
+func (v *variety) add(result *draw.Result) {
+	if len(v.passed) >= fewPassed {
+		return
+	}
+	list := &v.passed
+	if result.Outcome != draw.Passed {
+		list = &v.rejected
+	}
+	if len(*list) < manyRejected {
+		if blob := string(result.Record.AppendPayload(nil)); !slices.Contains(*list, blob) {
+			*list = append(*list, blob)
+		}
+	}
+}
+
+// checkVariety fails a search that made up its number of cases by repeating one or two, such as
+// the empty input, because the property rejected all the others.
+func checkVariety(r *run, spaceCovered bool) {
+	v := &r.verdict.variety
+	if len(v.passed) == 0 || len(v.passed) >= fewPassed || len(v.rejected) < manyRejected || spaceCovered ||
+		r.settings.Suppressed&settings.FilterTooMuch != 0 || r.shouldStop() || r.verdict.found.Load() {
+		return
+	}
+	r.verdict.fail(tooManyRejected(r))
+}
+
 func tooManyRejected(r *run) error {
 	v := &r.verdict
 	v.mu.Lock()
@@ -78,6 +110,9 @@ func tooManyRejected(r *run) error {
 	cause := ""
 	if count > 0 {
 		cause = fmt.Sprintf(", %d of them by %s at %s", count, why.Reason, why.Site)
+	}
+	if inputs := len(v.variety.passed); made.valid > inputs && inputs < fewPassed {
+		cause += ", and the others had only " + plural(inputs, "different input")
 	}
 	return fmt.Errorf("%s: %d of %s were rejected%s.\n"+
 		"Generate input that meets the condition, with bounds, gen.Map or gen.Custom, instead of rejecting what does not.\n"+

@@ -110,7 +110,7 @@ func (i *isolation) abandon(done <-chan struct{}, limit time.Duration) {
 // failStuck fails the case, and says where its goroutines are. It returns the line of the first.
 func (i *isolation) failStuck(origin, message string) *stack.Frame {
 	const maxListed = 10
-	verdict := draw.Verdict{Site: i.r.Site, Origin: origin, Message: message}
+	verdict := draw.Cause{Site: i.r.Site, Origin: origin, Message: message}
 	var family []stack.Goroutine
 	if id := i.goroutine.Load(); id != nil && (origin != i.c.Known || origin == timeoutOrigin) {
 		family = stack.Family(*id)

@@ -78,8 +78,8 @@ func withEcho(x *executor, setup *draw.Setup) *draw.Setup {
 	switch {
 	case setup.Script != nil:
 		heading = "explicit case"
-	case x.heading > 0:
-		heading = fmt.Sprint("case ", x.heading)
+	case x.echoNumber > 0:
+		heading = fmt.Sprint("case ", x.echoNumber)
 	}
 	if x.suspect {
 		heading += ", shown because the last run died near here"

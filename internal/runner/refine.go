@@ -156,7 +156,7 @@ func (c *refiner) noteFlaky() {
 	switch {
 	case f.flaky:
 	case r.settings.Strictness == settings.Forbid:
-		r.verdict.fail(backend.Stopped(what + ", which Nondeterminism(Forbid) does not allow"))
+		r.verdict.fail(errors.New("the run was stopped: " + what + ", which Nondeterminism(Forbid) does not allow"))
 	case r.settings.Strictness == settings.Warn:
 		r.log.announce(what + ", so the property is not deterministic")
 	}
@@ -239,7 +239,7 @@ func isSmall(record *choice.Record) bool {
 
 func (c *refiner) shrinkInEngine() {
 	var last *draw.Result
-	_, err := backend.Shrink(c.x.session(), &c.best.Record, func(source *backend.Source) backend.Status {
+	err := backend.Shrink(c.x.session(), &c.best.Record, func(source *backend.Source) backend.Status {
 		if c.mustStop() {
 			return backend.Stop
 		}

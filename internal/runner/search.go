@@ -30,7 +30,7 @@ type searcher struct {
 	// until is when to stop, as a time since the run began, or 0 for never.
 	until time.Duration
 
-	// quick is whether cases have taken almost no time so far.
+	// quick is whether the search is healthy, and its cases have taken almost no time so far.
 	quick atomic.Bool
 
 	mu       sync.Mutex // guards failures
@@ -96,6 +96,7 @@ func searchAll(first *executor) []*Failure {
 		batch.Round = rounds
 		rounds = s.runBatches(first, batch, max(r.verdict.tally.Valid/2, 20))
 	}
+	checkVariety(r, s.random.Covered())
 	return s.failures
 }
 
@@ -148,18 +149,26 @@ func (s *searcher) runBatches(x *executor, b search.Batch, cases int) int {
 // batch has made, and ends the batch by returning false.
 func (s *searcher) runBatch(x *executor, b search.Batch, cases int, before func(done int) bool) (left int) {
 	r := s.r
-	defer func() { x.heading = 0 }()
+	defer func() { x.echoNumber = 0 }()
 	engineOnly := r.settings.Engine == settings.EngineOnly || r.settings.URandom || r.settings.Antithesis
 	engine := backend.Generate(x.session(), b.OwnSeed(), engineRunLength(b, engineOnly), s.targets)
 	defer engine.Close()
 	random, setup := s.random.NewWorker(b.OwnSeed()), x.logging(choice.Latest)
+	uncounted := 0
+	count := func() {
+		if uncounted > 0 {
+			r.verdict.countPlain(uncounted)
+			uncounted = 0
+		}
+	}
+	defer count()
 
 	for i := 0; i < search.BatchSize; i++ {
 		if cases == 0 || r.shouldStop() || before != nil && !before(i) {
 			return 0
 		}
 		number := b.Number(i)
-		x.heading = number + 1
+		x.echoNumber = number + 1
 		var result *draw.Result
 		if engineOnly || isSquare(number) {
 			result = executeInEngine(x, engine, setup)
@@ -175,6 +184,13 @@ func (s *searcher) runBatch(x *executor, b search.Batch, cases int, before func(
 		if result.Outcome == draw.Passed || result.Outcome == draw.Failed {
 			cases--
 		}
+		// Taking the verdict's lock and reading the clock would be a fifth of the time of a small case.
+		const mostUncounted = 15
+		if uncounted < mostUncounted && s.isPlain(result) {
+			uncounted++
+			continue
+		}
+		count()
 		if !s.account(b, number, result) {
 			return 0
 		}
@@ -216,6 +232,11 @@ func executeInEngine(x *executor, engine *backend.Generator, setup *draw.Setup) 
 	return result
 }
 
+// isPlain reports whether a case needs nothing but to be counted, and that can wait.
+func (s *searcher) isPlain(result *draw.Result) bool {
+	return result.Outcome == draw.Passed && len(result.Observations)+len(result.Histories) == 0 && s.until == 0 && s.quick.Load()
+}
+
 // account counts a case or keeps its failure. It reports whether there is time for another.
 func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool {
 	r := s.r
@@ -226,13 +247,8 @@ func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool
 		r.verdict.countExplicit(result)
 	default:
 		made := r.verdict.countSearched(result)
-		// Reading the clock would be a tenth of the time of a small case.
-		const clockEvery = 8
-		if result.Outcome == draw.Passed && made.valid%clockEvery != 0 && s.quick.Load() {
-			break
-		}
 		elapsed := r.watch.elapsed()
-		s.quick.Store(made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
+		s.quick.Store(made.varied && made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
 		s.health.check(number, result, made, elapsed)
 		if r.watch.progressIsDue(elapsed, r.settings.Verbosity) {
 			r.log.say(fmt.Sprintf("%v: %s so far", elapsed.Round(time.Second), plural(made.total(), "case")))

@@ -35,7 +35,7 @@ type storedResult struct {
 	doubt string
 	// onlyFlaky is whether the only doubt is that the failure was flaky.
 	onlyFlaky bool
-	last      draw.Verdict
+	last      draw.Cause
 }
 
 // A case is replayed this often before it counts as passing. One that was flaky, or whose
@@ -69,7 +69,7 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 		if s == passes {
 			passed++
 		}
-		stored.standing, stored.last = s, result.Verdict
+		stored.standing, stored.last = s, result.Cause
 		return s != unchecked && !r.shouldStop() && (s == passes || forked || t.Flaky)
 	}
 
@@ -162,7 +162,7 @@ func replayInEngine(x *executor, t *token.Token, entry []byte, note func(*draw.R
 		t.Blob = string(stored.AsBlob())
 	}
 	t.Flaky = t.Flaky || stored.Flaky()
-	_, err := backend.ReplayStored(x.session(), stored, func(source choice.Source, calls func() int) backend.Status {
+	err := backend.ReplayStored(x.session(), stored, func(source choice.Source, calls func() int) backend.Status {
 		result := x.execute(source, x.capturing(choice.Layout1))
 		s := changed
 		switch complete := calls() >= t.Calls; {

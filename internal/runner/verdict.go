@@ -29,7 +29,8 @@ type verdict struct {
 	errs     []error
 	closed   bool
 	// tally counts the cases of the search, which alone are a fair sample.
-	tally stats.Tally
+	tally   stats.Tally
+	variety variety
 	// checked counts the cases that passed in any phase, and skips those that called Skip before they drew.
 	checked, skips int
 	skipMessage    string
@@ -110,12 +111,17 @@ func (v *verdict) countAny(result *draw.Result) (skipped bool) {
 }
 
 // A progress is how many cases a search has made.
-type progress struct{ valid, rejected, overrun int }
+type progress struct {
+	valid, rejected, overrun int
+	// varied is whether several different cases have passed.
+	varied bool
+}
 
 // countSearched counts a case of the search, and returns the totals.
 func (v *verdict) countSearched(result *draw.Result) progress {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.variety.add(result)
 	switch {
 	case v.countAny(result):
 	case result.Outcome == draw.Passed:
@@ -128,8 +134,16 @@ func (v *verdict) countSearched(result *draw.Result) progress {
 	return v.progressLocked()
 }
 
+// countPlain is countSearched for n cases that passed, and observed nothing.
+func (v *verdict) countPlain(n int) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.checked += n
+	v.tally.Valid += n
+}
+
 func (v *verdict) progressLocked() progress {
-	return progress{v.tally.Valid, v.tally.Rejected + v.skips, v.tally.Overrun}
+	return progress{v.tally.Valid, v.tally.Rejected + v.skips, v.tally.Overrun, len(v.variety.passed) >= fewPassed}
 }
 
 func (v *verdict) progress() progress {

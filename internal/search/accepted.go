@@ -15,18 +15,35 @@ import (
 // rarest patterns are built on most. A pattern is the booleans and alternatives of a few choices in a row,
 // or the number of all the choices.
 type accepted struct {
+	// rejected counts all the cases that did not pass.
 	passed, rejected int
 	// counts says how often accepted cases have had each pattern, by its hash. It is nil until it is needed.
 	counts *[1 << patternBits]uint16
 	kept   []keptCase
 
-	// yields says how well each method of making a case has done. There are two methods for each
-	// edit, of which the second also puts the integers in order. The last two make a small new
-	// case and an ordinary one.
-	yields [2*len(edits) + 2]yield
+	// yields says how well each of methods has done.
+	yields [len(methods)]yield
 	// current is the yield of the method that made the current case, or nil.
 	current *yield
 }
+
+// A method is a way to make a case.
+type method struct {
+	// edit varies a kept case. If it is nil, the case is a new one, which may have to be small.
+	edit  edit
+	small bool
+	// ordered is whether the integers are then made anew in increasing order. Order is among the
+	// commonest conditions on input, and nearly any edit breaks it.
+	ordered bool
+}
+
+var methods = func() (all [2*len(edits) + 2]method) {
+	list := append(all[:0], method{}, method{small: true})
+	for _, edit := range edits {
+		list = append(list, method{edit: edit}, method{edit: edit, ordered: true})
+	}
+	return [len(all)]method(list)
+}()
 
 type keptCase struct {
 	record  choice.Record
@@ -65,7 +82,7 @@ func (y *yield) exceeds(other *yield) bool {
 func (a *accepted) needed() bool { return a.rejected > 4 && 2*a.rejected > a.passed }
 
 func (a *accepted) observe(s *style, passed bool, record *choice.Record) {
-	// The first cases that pass are kept in case they will be needed.
+	// Once any case has been rejected, the first that pass are kept in case they will be needed.
 	const first = 20
 	useful := false
 	if passed {
@@ -141,18 +158,18 @@ func (a *accepted) next(s *source) *choice.Record {
 	if !a.needed() {
 		return nil
 	}
-	method := s.bestOf(4, len(a.yields), func(i, j int) bool { return a.yields[i].exceeds(&a.yields[j]) })
-	a.current = &a.yields[method]
-	if method >= 2*len(edits) || len(a.kept) == 0 {
-		if method == 2*len(edits) {
-			s.lengths.keepSmall(1 + s.below(8))
-		}
+	chosen := s.bestOf(4, len(methods), func(i, j int) bool { return a.yields[i].exceeds(&a.yields[j]) })
+	m := &methods[chosen]
+	a.current = &a.yields[chosen]
+	if m.small {
+		s.lengths.keepSmall(1 + s.below(8))
+	}
+	if m.edit == nil || len(a.kept) == 0 {
 		return nil
 	}
 	rare := func() *choice.Record { return &a.kept[s.bestOf(8, len(a.kept), a.isRarer)].record }
-	record := vary(&s.style, edits[method/2], rare(), rare())
-	if method%2 == 1 {
-		// Order is among the commonest conditions on input, and nearly any edit breaks it.
+	record := vary(&s.style, m.edit, rare(), rare())
+	if m.ordered {
 		removeIntegers(record)
 		s.integers.ascend()
 	}

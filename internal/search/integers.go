@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 
@@ -41,13 +42,15 @@ type integers struct {
 	// count is how many integers the case has made, and lastCount how many the case before did.
 	count, lastCount int
 	last             uint64
+	// sawSpan is whether the case has begun any compound value.
+	sawSpan bool
 	// height is how far the style ascending has got.
 	height uint64
 }
 
 func (g *integers) begin() {
 	g.lastCount = g.count
-	g.kind, g.count = unpicked, 0
+	g.kind, g.count, g.sawSpan = unpicked, 0, false
 }
 
 func (g *integers) pickStyle() {
@@ -95,7 +98,7 @@ func (g *integers) aim(r *choice.Request, earlier []choice.Choice) (uint64, bool
 	}
 	reuse := g.reuse
 	switch {
-	case r.Nesting == 0 && !r.InTree && followsStructure(earlier):
+	case g.sawSpan && r.Nesting == 0 && !r.InTree && followsStructure(earlier):
 		reuse = max(reuse, g.lookups)
 	case g.kind == ascending:
 		return g.inStyle(r, ascending), true
@@ -217,25 +220,30 @@ func (g *integers) fromZero(r *choice.Request, distance uint64) uint64 {
 	return above
 }
 
+var (
+	// timeUnits are the units of time and of calendars.
+	timeUnits = [...]uint64{7, 12, 24, 60, 365, 1000, 3600, 86_400, 1e9, 60e9, 3600e9, 86_400e9}
+	// typeLimits are the widths in bits of integer types, of variable-length encodings, and of
+	// the integers that floats can hold.
+	typeLimits = [...]int{7, 8, 14, 15, 16, 24, 31, 32, 53, 63}
+)
+
 // landmark returns a number at which some representation changes, mostly not far above limit.
 func (g *integers) landmark(limit uint64) uint64 {
 	length := max(bits.Len64(limit), 1)
 	switch g.below(8) {
 	case 0:
-		v := uint64(1)
-		for range g.below(1 + length*3/10) {
-			v *= 10
-		}
-		return v
+		return uint64(math.Pow10(g.below(1 + length*3/10)))
 	case 1:
-		// These are the units of time and of calendars.
-		return pick(g.style, []uint64{7, 12, 24, 60, 365, 1000, 3600, 86_400, 1e9, 60e9, 3600e9, 86_400e9}) * (1 + g.anyMagnitude(7))
+		return pick(g.style, timeUnits[:]) * (1 + g.anyMagnitude(7))
 	case 2, 3, 4:
 		return 1 << g.below(length)
 	default:
-		// These are the limits of integer types, of variable-length encodings, and of the
-		// integers that floats can hold.
-		return 1 << (pick(g.style, []int{7, 8, 14, 15, 16, 24, 31, 32, 53, 63}) % length)
+		exponent := pick(g.style, typeLimits[:])
+		if exponent >= length {
+			exponent %= length
+		}
+		return 1 << exponent
 	}
 }
 

@@ -97,27 +97,37 @@ func (g *letters) appendTo(dst []byte, set *alphabet.Set, kind letterStyle, n in
 		}
 		return dst
 	}
-	if chars := g.ascii(kind); chars != "" && set == alphabet.All {
-		for range n {
-			dst = append(dst, chars[g.below(len(chars))])
-		}
-		return dst
-	}
 	for n > 0 {
 		// A mixed style changes after a few characters, and now and then repeats one.
 		run, runKind, repeated := n, kind, false
 		if kind == mixedLetters {
 			word := g.word()
-			run, runKind, repeated = min(n, 1+int(word%4)), letterStyles[word>>8%10], word>>2%8 == 0
-		}
-		var r rune
-		for i := range run {
-			if i == 0 || !repeated {
-				r = g.next(set, runKind)
-			}
-			dst = utf8.AppendRune(dst, r)
+			run, runKind, repeated = min(n, 1+int(word%4)+n/16), letterStyles[word>>8%10], word>>2%8 == 0
 		}
 		n -= run
+		switch chars := g.ascii(runKind); {
+		case repeated:
+			for r := g.next(set, runKind); run > 0; run-- {
+				dst = utf8.AppendRune(dst, r)
+			}
+		case chars != "" && set == alphabet.All:
+			for range run {
+				dst = append(dst, chars[g.below(len(chars))])
+			}
+		case runKind == anyCategory && set == alphabet.All:
+			// A few characters in a row have one category, as the letters of a word do.
+			const word = 4
+			for ; run > 0; run -= word {
+				category := pick(g.style, categories[:])
+				for range min(run, word) {
+					dst = utf8.AppendRune(dst, g.inCategory(category))
+				}
+			}
+		default:
+			for range run {
+				dst = utf8.AppendRune(dst, g.next(set, runKind))
+			}
+		}
 	}
 	return dst
 }

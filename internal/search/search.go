@@ -13,6 +13,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/literals"
 	"github.com/purehegel/purehegel/internal/stats"
@@ -35,13 +37,22 @@ func New(budget int, load func() *literals.Set, targets bool) *Search {
 	if load == nil {
 		load = func() *literals.Set { return &literals.Set{} }
 	}
-	// Part of the budget goes to the engine, and some values can be made in two ways.
-	return &Search{literals: load, targets: targets, space: space{limit: 0.8 * float64(budget)}}
+	// Part of the budget goes to the engine. But the cases that are rejected cost none of it,
+	// so a small search also follows a space that it may not be able to cover.
+	limit := float64(0.8*float64(budget)) + min(3*float64(budget), 1000)
+	return &Search{literals: load, targets: targets, space: space{limit: limit}}
 }
 
 // Enumerating reports whether the input space may be small enough to cover, and is not
 // covered yet. While it is true, a worker's cases depend on those of the other workers.
 func (s *Search) Enumerating() bool { return !s.space.closed.Load() }
+
+// Covered reports whether the search has made every possible case.
+func (s *Search) Covered() bool {
+	s.space.mu.Lock()
+	defer s.space.mu.Unlock()
+	return s.space.root.covered
+}
 
 // A Worker makes cases for one goroutine. They depend on its seed, on the numbers given to
 // [Worker.Next], and on what it has observed.
@@ -50,6 +61,8 @@ type Worker struct {
 	source   source
 	accepted accepted
 	climber  climber
+	// sawCover is whether any case has called Cover.
+	sawCover bool
 }
 
 // NewWorker returns a worker of s.
@@ -65,6 +78,11 @@ func (s *Search) NewWorker(seed uint64) *Worker {
 func (w *Worker) Next(number int) choice.Source {
 	s := &w.source
 	s.begin(number)
+	if w.sawCover && s.sawUneven {
+		// The shares that Cover requires may rest on those odds, which only independent cases keep.
+		w.search.space.closed.Store(true)
+		return s
+	}
 	if w.search.Enumerating() {
 		s.path.begin(&w.search.space)
 		return s
@@ -86,6 +104,7 @@ func (w *Worker) Next(number int) choice.Source {
 // each call of Next. It keeps none of its arguments.
 func (w *Worker) Observe(passed bool, record *choice.Record, observations []stats.Observation) {
 	w.source.end(record)
+	w.sawCover = w.sawCover || slices.ContainsFunc(observations, func(o stats.Observation) bool { return o.Kind == stats.Cover })
 	w.accepted.observe(&w.source.style, passed, record)
 	if !passed {
 		observations = nil

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
 	"math/rand/v2"
 	"time"
 
@@ -30,6 +29,8 @@ type source struct {
 	level float64
 	// depth is how many spans are open.
 	depth int
+	// sawUneven is whether any case has made a request for which isUneven holds.
+	sawUneven bool
 }
 
 func (s *source) init(seed uint64, load func() *literals.Set) {
@@ -64,8 +65,16 @@ func (s *source) end(record *choice.Record) {
 
 // Choose implements [choice.Source].
 func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
-	if len(earlier) >= maxRepeatLen && s.path.node == nil {
-		return s.propose(r, earlier)
+	if s.path.node == nil {
+		switch long := 256 << (3 * min(r.Nesting, 1)); {
+		case r.Planned && r.Kind == choice.Boolean:
+			return choice.Choice{Kind: choice.Boolean, Bits: r.Value}, nil
+		case len(earlier) > long && s.sixteenths(1):
+			// A loop may be waiting for a value that the style never gives, so a long case now and then leaves it.
+			return s.proposeAnother(r, earlier)
+		case len(earlier) >= maxRepeatLen:
+			return s.propose(r, earlier)
+		}
 	}
 	c, err := s.propose(r, earlier)
 	if s.path.node != nil && err == nil {
@@ -74,11 +83,17 @@ func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choi
 	if len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && r.Kind != choice.Boolean && s.sweep < 0 {
 		const tries = 3
 		for i := 0; i < tries && err == nil && s.repeats.has(earlier, c); i++ {
-			s.retries++
-			c, err = s.propose(r, earlier)
-			s.retries--
+			c, err = s.proposeAnother(r, earlier)
 		}
 	}
+	return c, err
+}
+
+// proposeAnother returns a choice that does not keep to the style of the case.
+func (s *source) proposeAnother(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
+	s.retries++
+	c, err := s.propose(r, earlier)
+	s.retries--
 	return c, err
 }
 
@@ -107,7 +122,13 @@ func (s *source) propose(r *choice.Request, earlier []choice.Choice) (choice.Cho
 	}
 }
 
+// isUneven reports whether r is for a value whose odds a generator or the user has set.
+func isUneven(r *choice.Request) bool {
+	return r.Kind == choice.Boolean && r.Role == choice.Value && r.Probability != 0.5 && !r.Forced
+}
+
 func (s *source) boolean(r *choice.Request) bool {
+	s.sawUneven = s.sawUneven || isUneven(r)
 	switch {
 	case r.Forced || r.Planned:
 		return r.Value != 0
@@ -137,6 +158,8 @@ func (s *source) uniform(r *choice.Request) (choice.Choice, error) {
 
 // index answers a request for an Integer that is no value.
 func (s *source) index(r *choice.Request) uint64 {
+	// A value with this many spans open is probably made by a function that calls itself without a limit.
+	const deep = 16
 	width := r.Max - r.Min
 	switch {
 	case r.Weights != nil:
@@ -144,9 +167,9 @@ func (s *source) index(r *choice.Request) uint64 {
 	case r.Role == choice.Pick && s.oneIn(3):
 		return r.Max // The latest value of a pool is the one whose history can still grow long.
 	case r.Role != choice.Branch || s.retries > 0:
-	case r.Recursion > 0 && s.lengths.spendNode(int(r.Recursion)):
+	case r.Recursion > 0 && s.lengths.spendNode(int(r.Recursion)), !r.InTree && s.depth > 2*deep && s.sixteenths(12):
 		return r.Min // By convention, the first alternative does not recur.
-	case s.branchSeed != 0:
+	case s.branchSeed != 0 && (r.InTree || s.depth < deep):
 		// Some bugs need an alternative to be absent, and others need many of the same one.
 		const tries = 3
 		for range tries {
@@ -173,7 +196,7 @@ func (s *source) byWeight(weights []float64) (picked int) {
 // StartSpan implements [choice.Source].
 func (s *source) StartSpan(uint64) {
 	if s.depth == 0 {
-		s.integers.height = 0
+		s.integers.height, s.integers.sawSpan = 0, true
 	}
 	s.depth++
 	if s.path.node != nil {
@@ -229,10 +252,8 @@ type repeats [1024]uint32
 
 func hashChoices(earlier []choice.Choice, last choice.Choice) uint64 {
 	add := func(hash uint64, c *choice.Choice) uint64 {
-		if c.Data != "" {
-			var start [16]byte
-			copy(start[:], c.Data)
-			hash += binary.LittleEndian.Uint64(start[:])*31 + binary.LittleEndian.Uint64(start[8:]) + uint64(len(c.Data))<<56
+		if n := len(c.Data); n > 0 { // A false match only has a string made anew.
+			hash += uint64(c.Data[0]) | uint64(c.Data[n/3])<<8 | uint64(c.Data[n/2])<<16 | uint64(c.Data[n-1])<<24 | uint64(n)<<32
 		}
 		hash = (hash + c.Bits + 1) * 0x9E3779B97F4A7C15
 		return hash ^ hash>>29

@@ -57,13 +57,18 @@ func (s *space) cover(n *node) {
 // A path is the way of one case through a space.
 type path struct {
 	space *space
-	node  *node   // nil if the case does not follow the space
-	spans []*node // the node at the start of each open span
+	place
+	spans []place // at the start of each open span
+}
+
+// A place is how far a case has got in a space.
+type place struct {
+	node *node // nil if the case does not follow the space
 	// product is that of the sizes along the path. It shows early that a space is too large.
 	product float64
 }
 
-func (p *path) begin(s *space) { *p = path{space: s, node: &s.root, spans: p.spans[:0], product: 1} }
+func (p *path) begin(s *space) { *p = path{space: s, place: place{&s.root, 1}, spans: p.spans[:0]} }
 
 // giveUp closes the space, because it cannot be covered.
 func (p *path) giveUp() {
@@ -77,6 +82,9 @@ func (p *path) giveUp() {
 // calls another until it has a better answer.
 func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() (choice.Choice, error)) (c choice.Choice, err error) {
 	size := r.Size()
+	if r.Role == choice.Tuning && r.Kind == choice.Integer {
+		return r.Simplest() // Another could make later choices certain, and so hide part of the space.
+	}
 	if size == 1 || r.Role == choice.Tuning {
 		return proposed, nil
 	}
@@ -87,7 +95,7 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 		n.size = size
 		s.least += size - 1
 	}
-	if r.Role != choice.More { // A long chain of these makes few cases.
+	if r.Role != choice.More && !isUneven(r) { // A long chain of these makes few cases.
 		p.product *= size
 	}
 	if s.least >= s.limit || p.product > s.limit*s.limit {
@@ -119,7 +127,7 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 	return c, err
 }
 
-func (p *path) startSpan() { p.spans = append(p.spans, p.node) }
+func (p *path) startSpan() { p.spans = append(p.spans, p.place) }
 
 // stopSpan goes back to the start of a discarded span. Whatever follows it could have come
 // without it, so it leads to no new case.
@@ -127,9 +135,9 @@ func (p *path) stopSpan(discard bool) {
 	last := len(p.spans) - 1
 	start := p.spans[last]
 	p.spans = p.spans[:last]
-	if discard && p.node != start {
+	if discard && p.node != start.node {
 		p.end()
-		p.node = start
+		p.place = start
 	}
 }
 

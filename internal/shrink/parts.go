@@ -103,6 +103,9 @@ func isCount(c choice.Choice, n int) bool {
 // by their position or count them, so it also tries lowering those.
 func deleteRun(s *shrinker, r *choice.Record, l list, span, start, end int) bool {
 	from, to, n := l.parts[start].start, l.parts[end-1].end, uint64(end-start)
+	if n == 1 && start > 0 && slices.Equal(r.Choices[l.parts[start-1].start:l.parts[start-1].end], r.Choices[from:to]) {
+		return false // Deleting the equal part before this one has been tried.
+	}
 	lowered := func(lower func(at int, c choice.Choice) bool) bool {
 		edited, changed := &choice.Record{Choices: slices.Clone(r.Choices), Forks: r.Forks}, false
 		for at, c := range r.Choices {

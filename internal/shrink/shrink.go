@@ -81,6 +81,10 @@ func (s *shrinker) shrinkStream(path []int) {
 	s.path = path
 	removeDiscarded(s)
 	hoistSpans(s)
+	const long = 200 // Past this, making elements equal first spares many tries at deleting one.
+	if len(s.current().Choices) > long {
+		simplifyValues(s)
+	}
 	deleteParts(s)
 	simplifySpans(s)
 	simplifyValues(s)

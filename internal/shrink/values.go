@@ -33,7 +33,7 @@ func simplifyValues(s *shrinker) {
 		return len(places)
 	}
 	s.inRuns(count, false, func(start, end int) bool {
-		edited := s.current().Replace(0, 0)
+		edited := s.current().Editable()
 		for _, at := range places[start:end] {
 			edited.Choices[at] = choice.OneHole()
 		}
@@ -70,11 +70,11 @@ func lowerTogether(s *shrinker, before *choice.Record) {
 		return
 	}
 	least := room
-	leastPassing(room, func(left uint64) bool {
+	leastAccepted(room, func(left uint64) bool {
 		if left >= least {
 			return true
 		}
-		edited := r.Replace(0, 0)
+		edited := r.Editable()
 		for _, at := range places {
 			edited.Choices[at] = withMagnitude(r.Choices[at], r.Choices[at].Magnitude()-(room-left))
 		}
@@ -126,7 +126,7 @@ func (p slot) try(c choice.Choice) bool {
 	if old := p.get(); old.Kind == choice.Hole || old.Kind == c.Kind && old.Bits == c.Bits && old.Data == c.Data {
 		return false
 	}
-	edited := p.s.current().Replace(0, 0)
+	edited := p.s.current().Editable()
 	for _, at := range p.places {
 		edited.Choices[at] = c
 	}
@@ -154,13 +154,13 @@ func lower(p slot) {
 	}
 }
 
-// leastPassing calls try with numbers below n, and ends at the least for which it succeeds,
+// leastAccepted calls try with numbers below n, and ends at the least for which it succeeds,
 // assuming that it succeeds for all larger ones. It is quick if that number is small or is n.
-func leastPassing(n uint64, try func(uint64) bool) {
+func leastAccepted(n uint64, try func(uint64) bool) {
 	if n == 0 || try(0) || n == 1 || try(1) || n == 2 || !try(n-1) && !try(n-2) && !try(n/2) {
 		return
 	}
-	lo, hi := uint64(1), n // It fails at lo, and succeeds at hi.
+	lo, hi := uint64(1), n // lo is refused, and hi is accepted.
 	for next := uint64(2); lo+1 < hi; {
 		if try(next) {
 			hi = next
@@ -178,13 +178,13 @@ func lowerInteger(p slot, c choice.Choice) {
 	if c.Negative && p.try(choice.OfUint(c.Magnitude())) {
 		c = p.get()
 	}
-	leastPassing(c.Magnitude(), func(n uint64) bool {
+	leastAccepted(c.Magnitude(), func(n uint64) bool {
 		return n >= p.get().Magnitude() || p.try(withMagnitude(c, n))
 	})
 }
 
 func lowerBig(p slot, n *big.Int) {
-	lo, hi := new(big.Int), n // It fails at lo, and succeeds at hi.
+	lo, hi := new(big.Int), n // lo is refused, and hi is accepted.
 	if p.try(choice.OfBig(lo)) || !p.try(choice.OfBig(new(big.Int).Sub(n, big.NewInt(int64(n.Sign()))))) {
 		return
 	}
@@ -212,7 +212,7 @@ func lowerFloat(p slot, x float64) {
 		return
 	}
 	if sign*whole == x || p.try(choice.OfFloat(sign*whole)) || p.try(choice.OfFloat(sign*(whole-1))) {
-		leastPassing(uint64(whole), func(n uint64) bool {
+		leastAccepted(uint64(whole), func(n uint64) bool {
 			return float64(n) >= math.Abs(p.get().Float()) || p.try(choice.OfFloat(sign*float64(n)))
 		})
 	}
@@ -230,7 +230,7 @@ func shorten[S byte | rune](p slot, split func(string) []S, join func([]S) choic
 	}
 	count := func() int { return len(symbols) }
 	// Deleting from the end comes first, because it finds a least length in few tries.
-	leastPassing(uint64(count()), func(n uint64) bool { return int(n) >= count() || try(symbols[:n]) })
+	leastAccepted(uint64(count()), func(n uint64) bool { return int(n) >= count() || try(symbols[:n]) })
 	simplify := func(start, end int) bool {
 		if !slices.ContainsFunc(symbols[start:end], func(s S) bool { return s != simplest }) {
 			return true

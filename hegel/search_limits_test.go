@@ -1,0 +1,117 @@
+package hegel_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+)
+
+// These tests hold the search's styles and its reuse of cases to what a property may rely on.
+
+func TestFunctionThatCallsItselfDoesNotOverflowTheStack(t *testing.T) {
+	var size func() gen.Generator[int]
+	branch := func(t *hegel.T) int { return size().Draw(t) + size().Draw(t) + size().Draw(t) }
+	// The second has no leaf first, and grows without end more often than not.
+	for _, leafFirst := range []bool{true, false} {
+		size = func() gen.Generator[int] {
+			if leafFirst {
+				return gen.OneOf(gen.Just(1), gen.Just(1), gen.Just(1), gen.Custom(branch))
+			}
+			return gen.OneOf(gen.Custom(branch), gen.Just(1))
+		}
+		largest := 0
+		mustPass(t, func(t *hegel.T) { largest = max(largest, size().Draw(t)) }, hegel.Cases(300))
+		if largest < 5 || largest > 100_000 {
+			t.Errorf("the largest tree had %d leaves", largest)
+		}
+	}
+}
+
+func TestLoopThatWaitsForAValueEnds(t *testing.T) {
+	for name, g := range map[string]gen.Generator[int]{"Range": digit, "OneOf": gen.OneOf(gen.Just(0), gen.Just(1), gen.Just(2))} {
+		longest := 0
+		mustPass(t, func(t *hegel.T) {
+			for draws := 1; g.Draw(t) != 0; draws++ {
+				longest = max(longest, draws)
+			}
+		}, hegel.Cases(1000))
+		if longest > 5000 {
+			t.Errorf("%s: a case made %d draws", name, longest)
+		}
+	}
+}
+
+func TestRunThatAcceptsOnlyTheEmptyInputFails(t *testing.T) {
+	wantRunError(t, func(t *hegel.T) {
+		text := gen.String().Draw(t)
+		t.Assume(text == "" || strings.HasPrefix(text, "zq:zq:"))
+	}, "checked too little", "by Assume", "only 1 different input")
+	// These have had every input that there is.
+	mustPass(t, func(t *hegel.T) { t.Assume(gen.Range(0, 39).Draw(t) < 2) })
+}
+
+func TestCoverSeesTheOddsOfChance(t *testing.T) {
+	for name, draw := range map[string]func(*hegel.T){
+		"a small space": func(t *hegel.T) { gen.Range(1, 35).Draw(t) },
+		"rejections":    func(t *hegel.T) { t.Assume(gen.Int[int]().Draw(t)%4 == 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			property := func(share float64, wanted bool) func(*hegel.T) {
+				return func(t *hegel.T) {
+					fault := t.Chance(0.001)
+					draw(t)
+					t.Cover("wanted", fault == wanted, share)
+				}
+			}
+			mustPass(t, property(0.9, false))
+			wantRunError(t, property(0.25, true), `Cover "wanted"`)
+		})
+	}
+}
+
+func TestSmallSpaceIsCoveredBehindAFilterOrUnevenOdds(t *testing.T) {
+	members := func(subset []int) (bits int) {
+		for _, n := range subset {
+			bits |= 1 << n
+		}
+		return bits
+	}
+	for want, g := range map[int]gen.Generator[int]{
+		50: gen.Filter(gen.Range(1, 100), func(n int) bool { return n%2 == 0 }),
+		32: gen.Map(gen.Subset([]int{0, 1, 2, 3, 4}), members),
+	} {
+		seen := map[int]bool{}
+		mustPass(t, func(t *hegel.T) { seen[g.Draw(t)] = true })
+		hegel.Equal(t, len(seen), want)
+	}
+}
+
+func TestNumbersThatMustStayCloseShrinkTogether(t *testing.T) {
+	executions, positive := 0, gen.Range(1, math.MaxInt)
+	wantDraws(t, mustFail(t, func(t *hegel.T) {
+		executions++
+		if a, b := positive.Draw(t), positive.Draw(t); a >= 1<<20 && a-b == 2 {
+			t.FailNow()
+		}
+	}, hegel.Cases(20_000)), 1<<20, 1<<20-2)
+	if executions > 25_000 {
+		t.Errorf("it took %d executions", executions)
+	}
+}
+
+func TestListThatMustStayLongShrinksInFewExecutions(t *testing.T) {
+	executions := 0
+	f := mustFail(t, func(t *hegel.T) {
+		executions++
+		if len(gen.SliceOf(thousand).MaxLen(3000).Draw(t)) >= 2000 {
+			t.FailNow()
+		}
+	})
+	wantDraws(t, f, make([]int, 2000))
+	if executions > 500 {
+		t.Errorf("it took %d executions", executions)
+	}
+}

@@ -73,7 +73,7 @@ func TestOptionsBeatVariablesWhichBeatDefaults(t *testing.T) {
 		}},
 		{"HEGEL_NONDETERMINISM_STRICTNESS", "error", hegel.Nondeterminism(hegel.Tolerate), func(o hegel.Option) bool {
 			var calls int
-			return says(func(t *hegel.T) { calls++; hegel.Equal(t, calls == 1, false) }, "the engine stopped")(o)
+			return says(func(t *hegel.T) { calls++; hegel.Equal(t, calls == 1, false) }, "the run was stopped")(o)
 		}},
 		{"HEGEL_UNBOUNDED_CHOICES", "1", hegel.UnboundedChoices(false), func(o hegel.Option) bool {
 			return !says(func(t *hegel.T) { t.Loop(1<<21, 1<<21) }, "past the engine's limit")(o)

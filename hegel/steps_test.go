@@ -157,7 +157,7 @@ func TestStepsRunToTheirLimit(t *testing.T) {
 		parts        []hegel.Part
 	}{
 		{50, 40, nil},
-		{500, 20, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", idle)}, 5)...)},
+		{500, 60, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", idle)}, 5)...)},
 	} {
 		full := 0
 		mustPass(t, func(t *hegel.T) {

@@ -28,7 +28,10 @@ func TestScalarDrawsDoNotAllocate(t *testing.T) {
 
 // allocations returns the most that a call of draw allocates in any case, on average.
 func allocations(t *testing.T, draw func(*hegel.T)) (most float64) {
-	hegel.Test(t, func(t *hegel.T) { most = max(most, testing.AllocsPerRun(100, func() { draw(t) })) }, hegel.Seed(1), hegel.Cases(20))
+	hegel.Test(t, func(t *hegel.T) {
+		gen.Int[int]().Draw(t) // The search keeps a tree of its cases until it sees that there are too many.
+		most = max(most, testing.AllocsPerRun(100, func() { draw(t) }))
+	}, hegel.Seed(1), hegel.Cases(20))
 	return most
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
@@ -33,6 +34,9 @@ func TestWorkersShareTheCountExactly(t *testing.T) {
 }
 
 func TestWorkersRunTogetherOnDifferentInput(t *testing.T) {
+	if race.Enabled {
+		t.Skip("under the race detector, cases run one at a time")
+	}
 	var arrived sync.WaitGroup
 	arrived.Add(4)
 	var calls, distinct atomic.Int32

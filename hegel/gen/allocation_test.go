@@ -20,6 +20,7 @@ func TestScalarDrawsDoNotAllocate(t *testing.T) {
 		"float64": func(t *hegel.T) { gen.Float[float64]().Draw(t) },
 		"float32": func(t *hegel.T) { gen.Float[float32]().Above(0).Max(1).NoSubnormal().Draw(t) },
 	} {
+		allocations(t, draw) // The first run may look for the constants of the code under test.
 		if n := allocations(t, draw); n > 0 {
 			t.Errorf("%s: %v allocations for each draw", name, n)
 		}

@@ -1,12 +1,14 @@
 package hegel_test
 
 import (
-	"fmt"
 	"testing"
 )
 
 func TestStepsPoolsAndClonesLeaveMemoryFlat(t *testing.T) {
-	result := machinesFixture(t).Run(t, "TestMemoryIsFlat", fmt.Sprint("CASES=", unlessShort(100_000, 5000)))
+	if testing.Short() {
+		t.Skip("an emulator or the race detector grows by itself")
+	}
+	result := machinesFixture(t).Run(t, "TestMemoryIsFlat", "CASES=100000")
 	if !result.Passed {
 		t.Error(result.Output)
 	}

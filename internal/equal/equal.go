@@ -32,18 +32,16 @@ type comparison struct {
 	openMaps   [][2]uintptr // the pairs of maps that equalMaps is comparing
 }
 
-var (
-	exportAll      = cmp.Exporter(func(reflect.Type) bool { return true })
-	ignoreIfEqual  = cmp.FilterPath(isPlainlyEqual, cmp.Ignore())
-	compareMeaning = cmp.Transformer("value", meaningOf)
-)
+// No package variable may hold an option. It would link go-cmp into binaries that never compare,
+// and with it every method of every type, which makes each rebuild a fifth slower.
+func exportAll() cmp.Option { return cmp.Exporter(func(reflect.Type) bool { return true }) }
 
 func newComparison(users []cmp.Option) *comparison {
 	c := &comparison{users: users}
 	c.all = slices.Concat(users, []cmp.Option{
-		exportAll,
-		ignoreIfEqual,
-		cmp.FilterPath(c.needsMeaning, compareMeaning),
+		exportAll(),
+		cmp.FilterPath(isPlainlyEqual, cmp.Ignore()),
+		cmp.FilterPath(c.needsMeaning, cmp.Transformer("value", meaningOf)),
 		cmp.FilterPath(c.needsPairing, cmp.Comparer(c.equalMaps)),
 	})
 	return c
@@ -118,8 +116,6 @@ func (c *comparison) userDecides(a, b reflect.Value) bool {
 	return !differ && !ambiguous
 }
 
-var alwaysDiffer = cmp.Comparer(func(_, _ any) bool { return false })
-
 // differAtDepth compares a and b under the user's options and a comparer by which all
 // their parts at a depth differ. Options are opaque, so go-cmp's panic is the only sign
 // that one of the user's applies there too.
@@ -130,6 +126,7 @@ func (c *comparison) differAtDepth(a, b reflect.Value, depth int) (differ, ambig
 			differ, ambiguous = true, strings.HasPrefix(fmt.Sprint(p), "ambiguous")
 		}
 	}()
+	alwaysDiffer := cmp.Comparer(func(_, _ any) bool { return false })
 	atDepth := cmp.FilterPath(func(path cmp.Path) bool { return len(path) == depth+1 }, alwaysDiffer)
-	return !cmp.Equal(a.Interface(), b.Interface(), cmp.Options(c.users), exportAll, atDepth), false
+	return !cmp.Equal(a.Interface(), b.Interface(), cmp.Options(c.users), exportAll(), atDepth), false
 }

@@ -24,17 +24,19 @@ func standard[T any](meaning func(*T) any) standardType {
 	}}
 }
 
-var standardTypes = []standardType{
-	standard(func(n *big.Int) any { return n.String() }),
-	standard(func(r *big.Rat) any { return r.RatString() }),
-	standard(floatMeaning),
-	// time.Time has an Equal method, but a type that is defined as one does not.
-	standard(func(t *time.Time) any { return *t }),
-	standard(func(b *bytes.Buffer) any { return b.String() }),
-	standard(func(b *strings.Builder) any { return b.String() }),
-	standard(listMeaning),
-	standard(syncMapMeaning),
-	standard(func(*sync.Pool) any { return nil }),
+func standardTypes() []standardType {
+	return []standardType{
+		standard(func(n *big.Int) any { return n.String() }),
+		standard(func(r *big.Rat) any { return r.RatString() }),
+		standard(floatMeaning),
+		// time.Time has an Equal method, but a type that is defined as one does not.
+		standard(func(t *time.Time) any { return *t }),
+		standard(func(b *bytes.Buffer) any { return b.String() }),
+		standard(func(b *strings.Builder) any { return b.String() }),
+		standard(listMeaning),
+		standard(syncMapMeaning),
+		standard(func(*sync.Pool) any { return nil }),
+	}
 }
 
 // standardMeaning returns [traits.meaning] for a struct that is, or is defined as, one of
@@ -43,7 +45,7 @@ func standardMeaning(t reflect.Type) func(reflect.Value) any {
 	if t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer[") {
 		return func(pointer reflect.Value) any { return pointer.MethodByName("Load").Call(nil)[0].Interface() }
 	}
-	for _, s := range standardTypes {
+	for _, s := range standardTypes() {
 		if reflect.PointerTo(t).ConvertibleTo(s.pointerType) {
 			return s.meaning
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/purehegel/purehegel/internal/settings"
 )
 
-type stateMachine = machine.Machine[*T]
+type stateMachine = machine.Spec[*T]
 
 // A Part is a piece of a state machine: see [T.Steps].
 type Part interface {

@@ -51,12 +51,12 @@ func (t *T) Loop(min, max int) iter.Seq[int] {
 // case ever completes a step, the test fails.
 func (t *T) Steps(parts ...Part) {
 	s := draw.Of(t)
-	m := &stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts)), NewT: newWorkerT}
+	m := &machine.Machine[*T]{Spec: stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts))}, NewT: newWorkerT}
 	for _, part := range parts {
 		if part == nil {
 			s.Misusef("Steps was given a nil part")
 		}
-		s.Misuse(part.addTo(m))
+		s.Misuse(part.addTo(&m.Spec))
 	}
 	if len(m.Rules) == 0 {
 		s.Misusef("Steps has no rules, so it would check nothing: give it a Rule, or Methods")

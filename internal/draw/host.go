@@ -28,16 +28,24 @@ type Host struct {
 	// Late is told of a call on a case that has ended. It may end the calling goroutine.
 	Late func(at stack.Spot, what string)
 
-	attrs  sync.Map
+	mu     sync.Mutex // guards attrs
+	attrs  map[string]bool
 	claim  sync.Once
 	serial bool
 }
 
 // Attr sets an attribute of the test, unless an earlier case has set the same key.
 func (h *Host) Attr(key, value string) {
-	if _, set := h.attrs.LoadOrStore(key, true); !set && h.TB != nil {
-		h.TB.Attr(key, value)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.attrs[key] || h.TB == nil {
+		return
 	}
+	if h.attrs == nil {
+		h.attrs = map[string]bool{}
+	}
+	h.attrs[key] = true
+	h.TB.Attr(key, value)
 }
 
 // ClaimSerial reports whether the test runs alone in its process, and keeps it from becoming parallel.

@@ -33,12 +33,18 @@ type Invariant[T any] struct {
 	Sampled bool
 }
 
-// A Machine is a set of rules and invariants. It runs once.
-type Machine[T any] struct {
+// A Spec is a set of rules and invariants. It is apart from [Machine] because every package that
+// can see a generic type compiles all its methods, and users' packages can see this one.
+type Spec[T any] struct {
 	Rules      []Rule[T]
 	Invariants []Invariant[T]
 	// Steps is the most steps or, if there are several Workers, rounds.
 	Steps, Workers int
+}
+
+// A Machine runs one history of its Spec.
+type Machine[T any] struct {
+	Spec[T]
 	// NewT returns the T for a worker's stream. Its rules end the machine by setting ended.
 	NewT func(s *draw.Stream, ended *atomic.Bool) T
 	// Ended is set to make the current step the last.
@@ -50,7 +56,7 @@ type Machine[T any] struct {
 }
 
 // Find returns the index of the named rule, or -1.
-func (m *Machine[T]) Find(name string) int {
+func (m *Spec[T]) Find(name string) int {
 	return slices.IndexFunc(m.Rules, func(r Rule[T]) bool { return r.Name == name })
 }
 

@@ -5,8 +5,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -35,11 +33,11 @@ func benchRebuild() {
 }
 
 // fuzz runs a fuzz target with an empty corpus, where it can leave nothing behind.
-func fuzz(pkg, target string, limit time.Duration, flags ...string) (printed string, seconds float64) {
+func fuzz(pkg, target, limit string, flags ...string) (printed string, seconds float64) {
 	binary := filepath.Join(scratch, pkg+".test")
 	output(command("go", "test", "-c", "-fuzz", target, "-o", binary, "./testdata/"+pkg))
 	dir := must(os.MkdirTemp(scratch, "fuzz"))
-	cmd := command(binary, "-test.run=^$", "-test.fuzz="+target, "-test.fuzztime="+limit.String(), "-test.fuzzcachedir="+dir)
+	cmd := command(binary, "-test.run=^$", "-test.fuzz="+target, "-test.fuzztime="+limit, "-test.fuzzcachedir="+dir)
 	cmd.Args = append(cmd.Args, flags...)
 	cmd.Dir, cmd.Stderr = dir, nil
 	seconds = timed(func() {
@@ -49,19 +47,17 @@ func fuzz(pkg, target string, limit time.Duration, flags ...string) (printed str
 	return printed, seconds
 }
 
-var execs = regexp.MustCompile(`execs: (\d+)`)
-
 func benchFuzzing() {
-	const limit = 4 * time.Second
+	// The limit is a count, because Go 1.26 sometimes fails a run whose time is up.
+	const executions = 200_000
 	perExecution := func(pkg, target string) func() float64 {
 		return func() float64 {
 			// Go does not count the executions with which it trims a new input.
-			printed, _ := fuzz(pkg, target, limit, "-test.fuzzminimizetime=1x")
-			counts := execs.FindAllStringSubmatch(printed, -1)
-			if len(counts) == 0 || !strings.Contains(printed, "PASS") {
+			printed, seconds := fuzz(pkg, target, fmt.Sprint(executions, "x"), "-test.fuzzminimizetime=1x")
+			if !strings.Contains(printed, "PASS") {
 				log.Fatal(printed)
 			}
-			return limit.Seconds() / must(strconv.ParseFloat(counts[len(counts)-1][1], 64))
+			return seconds / executions
 		}
 	}
 	// Each execution also pays for every coverage counter in its binary.
@@ -78,7 +74,7 @@ func benchFuzzing() {
 	for _, lock := range [][2]string{{"FuzzLock", "hegel.Example([]int{41, 7, 93, 58, 26})"}, {"FuzzPrefix", `hegel.Example("Go!?")`}} {
 		var tries []string
 		for range 5 {
-			if printed, seconds := fuzz("ours", lock[0], 2*time.Minute); strings.Contains(printed, lock[1]) {
+			if printed, seconds := fuzz("ours", lock[0], "1m"); strings.Contains(printed, lock[1]) {
 				tries = append(tries, fmt.Sprintf("%.1f", seconds))
 			} else {
 				tries = append(tries, "missed")

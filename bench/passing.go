@@ -67,7 +67,8 @@ func machineOf(step load) load {
 		}}
 }
 
-func loads() []load {
+// loads returns the loads of each kind: scalars, slices, maps, strings, regexps and machines.
+func loads() [][]load {
 	const long = 200
 	ints := both.Int()
 	integer, float := oneValue(ints), oneValue(both.Pair(gen.Float[float64](), rapid.Float64()))
@@ -79,21 +80,27 @@ func loads() []load {
 	ourMaps := gen.MapOf(ints.Ours, ints.Ours)
 	longMaps := both.Pair(ourMaps.MinLen(long).MaxLen(long), rapid.MapOfN(ints.Theirs, ints.Theirs, long, long))
 	longStrings := both.Pair(gen.String().MinLen(long).MaxLen(long), rapid.StringN(long, long, -1))
-	return []load{
-		inSequence("one integer", integer),
-		inSequence("20 scalars", slices.Repeat(scalars, 4)...),
-		inSequence("10 floats", slices.Repeat([]load{float}, 10)...),
-		drawing("slice", "element", both.SliceOf(ints), elements),
-		drawing("slice of 200", "element", both.SliceOfN(ints, long, long), elements),
-		drawing("map", "entry", both.Pair(ourMaps, rapid.MapOf(ints.Theirs, ints.Theirs)), entries),
-		drawing("map of 200", "entry", longMaps, entries),
-		drawing("string", "character", both.String(), utf8.RuneCountInString),
-		drawing("string of 200", "character", longStrings, utf8.RuneCountInString),
-		inSequence("3 regexps",
-			oneValue(both.Regexp(`[a-z]{1,8}@[a-z]{1,8}\.(com|org)`)),
-			oneValue(both.Regexp(`\d{4}-\d{2}-\d{2}`)),
-			oneValue(both.Regexp(`[A-Za-z_]\w*`))),
-		machineOf(integer),
+	return [][]load{
+		{
+			inSequence("one integer", integer),
+			inSequence("20 scalars", slices.Repeat(scalars, 4)...),
+			inSequence("10 floats", slices.Repeat([]load{float}, 10)...),
+		}, {
+			drawing("slice", "element", both.SliceOf(ints), elements),
+			drawing("slice of 200", "element", both.SliceOfN(ints, long, long), elements),
+		}, {
+			drawing("map", "entry", both.Pair(ourMaps, rapid.MapOf(ints.Theirs, ints.Theirs)), entries),
+			drawing("map of 200", "entry", longMaps, entries),
+		}, {
+			drawing("string", "character", both.String(), utf8.RuneCountInString),
+			drawing("string of 200", "character", longStrings, utf8.RuneCountInString),
+		}, {
+			inSequence("3 regexps",
+				oneValue(both.Regexp(`[a-z]{1,8}@[a-z]{1,8}\.(com|org)`)),
+				oneValue(both.Regexp(`\d{4}-\d{2}-\d{2}`)),
+				oneValue(both.Regexp(`[A-Za-z_]\w*`))),
+		},
+		{machineOf(integer)},
 	}
 }
 
@@ -116,15 +123,19 @@ func perUnit(run func(count *int)) (units int, seconds func() float64) {
 func benchPassing() {
 	const cases = 2000
 	t := newTable("draws|unit|ours, units a case|rapid, units a case|ours, ns a unit|rapid, ns a unit|times as fast")
-	var speeds []float64
-	for _, l := range loads() {
-		ourUnits, ours := perUnit(func(count *int) { check.Hegel(func(t *hegel.T) { l.ours(t, count) }, cases, 1) })
-		theirUnits, theirs := perUnit(func(count *int) { check.Rapid(func(t *rapid.T) { l.theirs(t, count) }, cases, 1) })
-		seconds, ratios := inTurn(5, ours, theirs)
-		t.row("%s|%s|%.1f|%.1f|%.0f|%.0f|%.2f", l.name, l.unit, float64(ourUnits)/cases, float64(theirUnits)/cases,
-			1e9*seconds, 1e9*seconds*ratios[1], ratios[1])
-		speeds = append(speeds, ratios[1])
+	var rows, kinds []float64
+	for _, kind := range loads() {
+		for _, l := range kind {
+			ourUnits, ours := perUnit(func(count *int) { check.Hegel(func(t *hegel.T) { l.ours(t, count) }, cases, 1) })
+			theirUnits, theirs := perUnit(func(count *int) { check.Rapid(func(t *rapid.T) { l.theirs(t, count) }, cases, 1) })
+			seconds, ratios := inTurn(9, ours, theirs)
+			t.row("%s|%s|%.1f|%.1f|%.0f|%.0f|%.2f", l.name, l.unit, float64(ourUnits)/cases, float64(theirUnits)/cases,
+				1e9*seconds, 1e9*seconds*ratios[1], ratios[1])
+			rows = append(rows, ratios[1])
+		}
+		kinds = append(kinds, geometricMean(rows[len(rows)-len(kind):]))
 	}
 	t.end()
-	fmt.Printf("\n%.2f times as fast as rapid (geometric mean), and at least %.2f times\n", geometricMean(speeds), slices.Min(speeds))
+	fmt.Printf("\nTimes as fast as rapid, as a geometric mean: %.2f over the six kinds of draw, and %.2f over the rows. The least is %.2f.\n",
+		geometricMean(kinds), geometricMean(rows), slices.Min(rows))
 }

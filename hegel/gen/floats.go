@@ -3,6 +3,7 @@ package gen
 import (
 	"math"
 	"reflect"
+	"unsafe"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/choice"
@@ -56,7 +57,7 @@ func next[V ~float32 | ~float64](v V, toward float64) V {
 	}
 }
 
-func is32[V any]() bool { return reflect.TypeFor[V]().Kind() == reflect.Float32 }
+func is32[V ~float32 | ~float64]() bool { return unsafe.Sizeof(V(0)) == 4 }
 
 // NoNaN leaves out NaN.
 func (g FloatGen[V]) NoNaN() FloatGen[V] {

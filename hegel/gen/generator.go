@@ -27,7 +27,7 @@ func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
 // drawnSingle is drawn for a generator that makes one choice, and runs no user code.
 func drawnSingle[V any, G drawer[V]](t *hegel.T, g G) V {
 	if s := draw.Of(t); s.IsPlain() {
-		return draw.Single(s, g.draw(t))
+		return draw.Made(s, g.draw(t), 1)
 	}
 	return drawn(t, g)
 }

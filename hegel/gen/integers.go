@@ -3,8 +3,8 @@ package gen
 import (
 	"cmp"
 	"math/big"
-	"reflect"
 	"time"
+	"unsafe"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/choice"
@@ -29,7 +29,7 @@ func Int[V Integer]() IntGen[V] {
 	if !signed[V]() {
 		return IntGen[V]{hi: ^V(0)}
 	}
-	lo := V(1) << (8*reflect.TypeFor[V]().Size() - 1)
+	lo := V(1) << (8*unsafe.Sizeof(V(0)) - 1)
 	return IntGen[V]{lo: lo, hi: ^lo}
 }
 

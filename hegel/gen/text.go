@@ -74,10 +74,10 @@ func (g StringGen) InvalidUTF8() StringGen {
 
 // Draw returns a value for the case t.
 func (g StringGen) Draw(t *hegel.T) string {
-	if g.invalid {
-		return drawn(t, g)
+	if s := draw.Of(t); s.IsPlain() && !g.invalid && g.lengths.bad == nil && g.letters.bad == nil {
+		return s.TextAs(journal.ScalarOf[string](), g.letters.set(), g.lengths.lo, g.lengths.hi)
 	}
-	return drawnSingle(t, g)
+	return drawn(t, g)
 }
 
 func (g StringGen) isSingle() bool { return !g.invalid }
@@ -165,25 +165,29 @@ func (g BytesGen) MinLen(n int) BytesGen { return BytesGen{g.lengths.min(n)} }
 func (g BytesGen) MaxLen(n int) BytesGen { return BytesGen{g.lengths.max(n)} }
 
 // Draw returns a value for the case t.
-func (g BytesGen) Draw(t *hegel.T) []byte { return drawn(t, g) }
+func (g BytesGen) Draw(t *hegel.T) []byte {
+	if s := draw.Of(t); s.IsPlain() {
+		return draw.Made(s, g.draw(t), 2)
+	}
+	return drawn(t, g)
+}
 
 func (g BytesGen) draw(t *hegel.T) []byte {
 	s := draw.Of(t)
 	s.Misuse(g.lengths.bad)
-	data := slices.Clip([]byte(s.Bytes(g.lengths.lo, g.lengths.hi)))
-	if len(data) == 0 {
-		if s.Bool(0.5) {
-			return []byte{}
-		}
-		return nil
-	}
-	// This choice keeps an empty slice from taking more choices than a longer one. In layout 1 it
-	// often turns the bytes into edge values. It stays possible, so that such a case can be shrunk.
+	// After no bytes, the boolean says whether the slice is not nil. After any, it keeps an empty
+	// slice from taking more choices than a longer one. In layout 1 it then often turns the bytes
+	// into edge values. That stays possible, so that such a case can be shrunk.
 	p := choice.Negligible
 	if s.Layout() == choice.Layout1 {
 		p = 0.3
 	}
-	if s.Tuning(p) {
+	text, isSet := s.BytesAndBool(g.lengths.lo, g.lengths.hi, p)
+	if text == "" && !isSet {
+		return nil
+	}
+	data := slices.Clip([]byte(text))
+	if isSet {
 		for i, b := range data {
 			data[i] = edgeBytes[b/16]
 		}

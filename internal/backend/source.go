@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
 	"github.com/purehegel/purehegel/internal/choice"
@@ -94,7 +95,7 @@ func (s *Source) Choose(r *choice.Request, _ []choice.Choice) (c choice.Choice, 
 	case choice.Bytes:
 		var data []byte
 		data, err = s.ctx.GenerateBytes(s.tc, r.Min, engineLength(r.Max))
-		c = choice.OfBytes(data)
+		c = choice.Choice{Kind: choice.Bytes, Data: unsafe.String(unsafe.SliceData(data), len(data))} // Nothing else holds data.
 	default:
 		var text string
 		text, err = s.text(r)

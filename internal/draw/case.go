@@ -54,7 +54,8 @@ type Setup struct {
 }
 
 // A Case is one execution of a property. Its methods are safe from any goroutine. It is never
-// reused, so a goroutine that outlives it cannot reach another.
+// reused, so a goroutine that outlives it cannot reach another. It is kept small, because
+// allocating it is a large part of the time of a short case.
 type Case struct {
 	*Setup
 	Root  Stream
@@ -65,10 +66,23 @@ type Case struct {
 	openEnded atomic.Bool
 	noExample atomic.Bool
 
-	mu            sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
+	mu   sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
+	rare *rarities  // nil until the case has an outcome or a fork
+}
+
+// rarities is what a passing case on one goroutine does not need.
+type rarities struct {
 	sourceStopped bool
-	cause         *Cause // set with the outcome
+	cause         Cause // set with the outcome
 	forks         []*Stream
+}
+
+// rarities returns c.rare, which it makes if need be. The caller holds the lock.
+func (c *Case) rarities() *rarities {
+	if c.rare == nil {
+		c.rare = new(rarities)
+	}
+	return c.rare
 }
 
 // A Cause is what decided a case's outcome.
@@ -170,9 +184,9 @@ func (c *Case) conclude(outcome Outcome, cause Cause) bool {
 	// Once the source has stopped a case in mid-draw, the property is in a state that no
 	// input would give. Whatever goes wrong after that is no bug.
 	was := c.Outcome()
-	if outcome > was && (!c.sourceStopped || was == Failed) {
+	if outcome > was && (!c.rarities().sourceStopped || was == Failed) {
 		c.outcome.Store(uint32(outcome))
-		c.cause = &cause
+		c.rarities().cause = cause
 	}
 	return c.Outcome() == outcome
 }
@@ -182,7 +196,7 @@ func (c *Case) concludeForSource(outcome Outcome, cause Cause) {
 	c.conclude(outcome, cause)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.sourceStopped = true
+	c.rarities().sourceStopped = true
 }
 
 // FailFromOutside fails the case on behalf of one of its goroutines that is stuck.
@@ -223,7 +237,7 @@ func (c *Case) Close(result *Result) {
 	// Only an open stream changes the case, so its lock is not needed here.
 	result.Outcome, result.Layout, result.NoExample = c.Outcome(), c.Layout, c.noExample.Load()
 	if result.Outcome != Passed {
-		result.Cause = *c.cause
+		result.Cause = c.rare.cause
 	} else if result.Site != nil {
 		result.Cause = Cause{}
 	}
@@ -246,8 +260,8 @@ func (c *Case) fork(i int) *Stream {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i < len(c.forks) {
-		return c.forks[i]
+	if forks := c.rarities().forks; i < len(forks) {
+		return forks[i]
 	}
 	return nil
 }

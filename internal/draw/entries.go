@@ -155,20 +155,20 @@ func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.
 // such a draw twice as fast.
 func (s *Stream) IsPlain() bool { return !s.c.Capture && s.script == nil }
 
-// Single is a quicker [Value] for a plain stream. v has just been made of the latest choice,
-// with no user code that could have drawn meanwhile.
-func Single[V any](s *Stream, v V) V {
+// Made is a quicker [Value] for a plain stream. v has just been made of so many of the latest
+// choices, with no user code that could have drawn meanwhile.
+func Made[V any](s *Stream, v V, choices int) V {
 	if !s.Generating() {
 		s.lock()
-		journal.Set(s.addLatest(), v)
+		journal.Set(s.addLatest(choices), v)
 		s.mu.Unlock()
 	}
 	return v
 }
 
-// addLatest enters the latest choice as an outermost draw that has no value yet.
-func (s *Stream) addLatest() *journal.Entry {
-	e := s.addBrief(journal.Draw, int32(max(len(s.Record.Choices)-1, 0)), s.name)
+// addLatest enters so many of the latest choices as an outermost draw that has no value yet.
+func (s *Stream) addLatest(choices int) *journal.Entry {
+	e := s.addBrief(journal.Draw, int32(max(len(s.Record.Choices)-choices, 0)), s.name)
 	s.name = ""
 	return e
 }
@@ -177,7 +177,7 @@ func (s *Stream) addLatest() *journal.Entry {
 // inside another. It releases the lock, and returns bits.
 func (s *Stream) enterAndUnlock(drawnAs journal.Scalar, bits uint64) uint64 {
 	if drawnAs != nil && !s.Generating() {
-		s.addLatest().SetScalar(drawnAs, bits)
+		s.addLatest(1).SetScalar(drawnAs, bits)
 	}
 	s.mu.Unlock()
 	return bits

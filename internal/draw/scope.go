@@ -10,28 +10,34 @@ import (
 // A Scope is what ends with a case: its context, its goroutines and its cleanups.
 type Scope struct {
 	c *Case
-	// held is nil until the case needs it, which most never do.
+	// held is nil until the case needs it, which most never do. If the case ends before then,
+	// it is nothingHeld.
 	held atomic.Pointer[holdings]
-
-	mu        sync.Mutex // guards the rest
-	cancelled bool
-	cleaned   bool
 }
 
 type holdings struct {
 	goroutines  sync.WaitGroup
 	ctx         atomic.Pointer[context.Context]
 	artifactDir atomic.Pointer[string]
-	// The scope's lock guards these.
-	cancel   context.CancelFunc
-	cleanups []func()
+
+	mu        sync.Mutex // guards the rest
+	cancelled bool
+	cleaned   bool
+	cancel    context.CancelFunc
+	cleanups  []func()
 }
 
+// nothingHeld is only compared with, and never used.
+var nothingHeld = new(holdings)
+
 func (p *Scope) holdings() *holdings {
-	if p.held.Load() == nil {
-		p.held.CompareAndSwap(nil, new(holdings))
+	for {
+		h := p.held.Load()
+		if h != nil && h != nothingHeld {
+			return h
+		}
+		p.held.CompareAndSwap(h, &holdings{cancelled: h != nil, cleaned: h != nil})
 	}
-	return p.held.Load()
 }
 
 // ArtifactDir holds the case's folder for output files, once it has one.
@@ -39,29 +45,32 @@ func (p *Scope) ArtifactDir() *atomic.Pointer[string] { return &p.holdings().art
 
 // Cleanup has f called when the case ends. It reports false, and does nothing, if it is too late.
 func (p *Scope) Cleanup(f func()) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.cleaned {
-		h := p.holdings()
+	h := p.holdings()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !h.cleaned {
 		h.cleanups = append(h.cleanups, f)
 	}
-	return !p.cleaned
+	return !h.cleaned
 }
 
 // CleanUp cancels the context and runs the cleanups, the latest first. After a timeout two
 // goroutines may call it, and each cleanup still runs once.
 func (p *Scope) CleanUp() {
-	p.mu.Lock()
-	p.cancelLocked()
-	h := p.held.Load()
-	if h == nil || len(h.cleanups) == 0 {
-		p.cleaned = true
-		p.mu.Unlock()
+	if p.held.CompareAndSwap(nil, nothingHeld) {
+		return
+	}
+	h := p.holdings()
+	h.mu.Lock()
+	h.cancelLocked()
+	if len(h.cleanups) == 0 {
+		h.cleaned = true
+		h.mu.Unlock()
 		return
 	}
 	f := h.cleanups[len(h.cleanups)-1]
 	h.cleanups = h.cleanups[:len(h.cleanups)-1]
-	p.mu.Unlock()
+	h.mu.Unlock()
 
 	defer p.CleanUp() // The others run even if f ends the goroutine.
 	p.c.Root.resume()
@@ -81,13 +90,13 @@ func (p *Scope) Context() context.Context {
 	if p.c.inOwnBubble() {
 		return ctx // The bubble ends before the case does, so it would never see a cancellation.
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	if h.cancel == nil {
 		ctx, h.cancel = context.WithCancel(ctx)
 		ctx.Done() // This makes the channel now. If a bubble made it, only that bubble could close it.
 		h.ctx.Store(&ctx)
-		if p.cancelled {
+		if h.cancelled {
 			h.cancel()
 		}
 	}
@@ -96,16 +105,17 @@ func (p *Scope) Context() context.Context {
 
 // Cancel cancels the case's context.
 func (p *Scope) Cancel() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.cancelLocked()
+	h := p.holdings()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.cancelLocked()
 }
 
-func (p *Scope) cancelLocked() {
-	if h := p.held.Load(); !p.cancelled && h != nil && h.cancel != nil {
+func (h *holdings) cancelLocked() {
+	if !h.cancelled && h.cancel != nil {
 		h.cancel()
 	}
-	p.cancelled = true
+	h.cancelled = true
 }
 
 // Go runs body on a new goroutine that draws from s, and that the case waits for.

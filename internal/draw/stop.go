@@ -51,7 +51,7 @@ func (s *Stream) unwind(at stack.Spot) {
 		// that test or one of its parents has called FailNow.
 		s.c.mu.Lock()
 		s.c.outcome.Store(uint32(Misused))
-		s.c.cause = &Cause{Site: at.Line, Message: inOtherTest}
+		s.c.rarities().cause = Cause{Site: at.Line, Message: inOtherTest}
 		s.c.mu.Unlock()
 		s.c.TB.FailNow()
 	}
@@ -81,7 +81,7 @@ func (s *Stream) late(at stack.Spot, what string, isFailure bool) {
 	// A case that was cut short can be expected to leave goroutines behind, so their calls
 	// are ignored. But a failure outranks a rejection, as it would have before the case ended.
 	s.c.mu.Lock()
-	matters := s.c.Outcome() == Passed || isFailure && s.c.Outcome() == Rejected && !s.c.sourceStopped
+	matters := s.c.Outcome() == Passed || isFailure && s.c.Outcome() == Rejected && !s.c.rarities().sourceStopped
 	s.c.mu.Unlock()
 	if matters || at.Primary {
 		s.c.Late(at, what)
@@ -200,9 +200,10 @@ func (s *Stream) failHere(cause Cause, fatal bool) {
 	}
 	s.c.mu.Lock()
 	defer s.c.mu.Unlock()
+	first := &s.c.rarities().cause
 	for _, f := range stack.Foreign() {
-		if f.IsUsers() && !slices.Contains(s.c.cause.Interrupted, f) {
-			s.c.cause.Interrupted = append(s.c.cause.Interrupted, f)
+		if f.IsUsers() && !slices.Contains(first.Interrupted, f) {
+			first.Interrupted = append(first.Interrupted, f)
 		}
 	}
 }

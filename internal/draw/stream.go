@@ -178,12 +178,6 @@ func (s *Stream) BoolAs(drawnAs journal.Scalar, p float64) bool {
 	return s.enterAndUnlock(drawnAs, s.boolean(choice.Value, p, Undecided).Bits) != 0
 }
 
-// Tuning is Bool for a choice of the role Tuning.
-func (s *Stream) Tuning(p float64) bool {
-	s.lock()
-	return s.enterAndUnlock(nil, s.boolean(choice.Tuning, p, Undecided).Bits) != 0
-}
-
 // Forced records value where a [Stream.Bool] might have stood. That keeps later choices in
 // their places as the case shrinks.
 func (s *Stream) Forced(value bool) {
@@ -262,29 +256,54 @@ func (s *Stream) FloatAs(drawnAs journal.Scalar, allowed choice.FloatRange) uint
 // Bytes returns from lo to hi bytes. The simplest are few and zero.
 func (s *Stream) Bytes(lo, hi int) string {
 	s.lock()
-	r := &s.requests.bytes
-	r.Kind, r.Min, r.Max = choice.Bytes, uint64(lo), uint64(hi)
-	data := s.choose(r).Data
+	data := s.bytes(lo, hi)
 	s.mu.Unlock()
 	return data
 }
 
-// Text returns from lo to hi characters of letters, which must not be empty.
-func (s *Stream) Text(letters *alphabet.Set, lo, hi int) string {
-	return s.text(letters, lo, hi, nil)
+func (s *Stream) bytes(lo, hi int) string {
+	r := &s.requests.bytes
+	r.Kind, r.Min, r.Max = choice.Bytes, uint64(lo), uint64(hi)
+	return s.choose(r).Data
 }
 
-func (s *Stream) text(letters *alphabet.Set, lo, hi int, language choice.Language) string {
+// BytesAndBool is [Stream.Bytes] and then a boolean. After no bytes, that is a value with even
+// odds. After any, it has the role Tuning and is true with probability p.
+func (s *Stream) BytesAndBool(lo, hi int, p float64) (string, bool) {
+	s.lock()
+	data, role := s.bytes(lo, hi), choice.Tuning
+	if data == "" {
+		role, p = choice.Value, 0.5
+	}
+	b := s.boolean(role, p, Undecided).Bool()
+	s.mu.Unlock()
+	return data, b
+}
+
+// Text returns from lo to hi characters of letters, which must not be empty.
+func (s *Stream) Text(letters *alphabet.Set, lo, hi int) string {
+	return s.text(nil, letters, lo, hi, nil)
+}
+
+// TextAs is Text for a complete draw of the type drawnAs. See [Stream.IsPlain].
+func (s *Stream) TextAs(drawnAs journal.Scalar, letters *alphabet.Set, lo, hi int) string {
+	return s.text(drawnAs, letters, lo, hi, nil)
+}
+
+// Member returns a string of language.
+func (s *Stream) Member(language choice.Language) string { return s.text(nil, nil, 0, 0, language) }
+
+func (s *Stream) text(drawnAs journal.Scalar, letters *alphabet.Set, lo, hi int, language choice.Language) string {
 	s.lock()
 	r := &s.requests.text
 	r.Kind, r.Letters, r.Min, r.Max, r.Language = choice.Text, letters, uint64(lo), uint64(hi), language
 	text := s.choose(r).Data
+	if drawnAs != nil && !s.Generating() {
+		s.addLatest(1).SetText(drawnAs, text)
+	}
 	s.mu.Unlock()
 	return text
 }
-
-// Member returns a string of language.
-func (s *Stream) Member(language choice.Language) string { return s.text(nil, 0, 0, language) }
 
 // Open starts a span: a group of choices that the shrinker may delete, or swap with another
 // of the same label. The caller must end it with [Stream.Close].
@@ -385,10 +404,11 @@ func (s *Stream) Fork(title string, number int) *Stream {
 	s.Record.Forks = append(s.Record.Forks, &fork.Record)
 
 	c.mu.Lock()
-	c.forks = append(c.forks, fork)
-	fork.number = int32(len(c.forks))
+	rare := c.rarities()
+	rare.forks = append(rare.forks, fork)
+	fork.number = int32(len(rare.forks))
 	if number == 0 {
-		number = len(c.forks)
+		number = len(rare.forks)
 	}
 	fork.title = title + " " + strconv.Itoa(number)
 	c.mu.Unlock()

@@ -40,6 +40,7 @@ type Entry struct {
 	Site   *stack.Frame // nil for a draw unless the case is captured
 	Shown  *Shown       // nil unless the case is captured
 	bits   uint64       // of a scalar
+	text   string       // of a scalar that is a string
 	boxed  any          // the value, or a nil pointer to a scalar's type
 }
 
@@ -77,6 +78,8 @@ func Set[V any](e *Entry, v V) {
 		bits = value.Uint()
 	case value.CanFloat():
 		bits = math.Float64bits(value.Float())
+	case value.Kind() == reflect.String:
+		e.text = value.String()
 	case value.Kind() != reflect.Bool:
 		e.boxed = v
 		return
@@ -86,7 +89,7 @@ func Set[V any](e *Entry, v V) {
 	e.SetScalar(ScalarOf[V](), bits)
 }
 
-// A Scalar stands for a boolean, integer or floating-point type.
+// A Scalar stands for a boolean, integer, floating-point or string type.
 type Scalar any
 
 // ScalarOf returns the Scalar for V.
@@ -94,6 +97,9 @@ func ScalarOf[V any]() Scalar { return (*V)(nil) }
 
 // SetScalar is [Set] for the bits of an int64, a uint64 or a float64, or for 0 or 1.
 func (e *Entry) SetScalar(of Scalar, bits uint64) { e.scalar, e.bits, e.boxed = true, bits, of }
+
+// SetText is [Set] for a string of the given type.
+func (e *Entry) SetText(of Scalar, text string) { e.scalar, e.text, e.boxed = true, text, of }
 
 // Value returns the entry's value, with any changes that the test has made through it.
 func (e *Entry) Value() any {
@@ -108,6 +114,8 @@ func (e *Entry) Value() any {
 		v.SetUint(e.bits)
 	case v.CanFloat():
 		v.SetFloat(math.Float64frombits(e.bits))
+	case v.Kind() == reflect.String:
+		v.SetString(e.text)
 	default:
 		v.SetBool(e.bits == 1)
 	}

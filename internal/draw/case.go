@@ -16,6 +16,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -26,9 +27,10 @@ type Outcome uint32
 // The outcomes. A later one in this list replaces an earlier one, except that nothing
 // replaces the outcome that the source gave by stopping the case.
 const (
-	Passed   Outcome = iota
-	Rejected         // by an assumption, a filter or Skip
-	Overrun          // the source had no more choices
+	Passed       Outcome = iota
+	Rejected             // by an assumption, a filter or Skip
+	Overrun              // the source had no more choices
+	Inconclusive         // a check or the scheduler gave up, so it neither passes nor fails
 	Failed
 	Misused // the library was called wrongly, which is neither a bug to shrink nor a pass
 )
@@ -51,6 +53,8 @@ type Setup struct {
 	StopAfter int
 	// Script, if set, gives the values of the outermost draws. It serves only one case.
 	Script *Script
+	// Plan decides which goroutine runs next, if a scheduler controls the case.
+	Plan schedule.Plan
 }
 
 // A Case is one execution of a property. Its methods are safe from any goroutine. It is never
@@ -88,8 +92,8 @@ func (c *Case) rarities() *rarities {
 // A Cause is what decided a case's outcome.
 type Cause struct {
 	Site *stack.Frame
-	// Message is the failure, the misuse, or what rejected the case. A failure's is empty if
-	// its origin was Setup.Known.
+	// Message is the failure, the misuse, what rejected the case, or why it is inconclusive. A
+	// failure's is empty if its origin was Setup.Known.
 	Message string
 	// Origin identifies a bug: two failures are the same bug if they have the same origin.
 	Origin string
@@ -112,6 +116,9 @@ type Result struct {
 	trace
 	// NoExample is whether an explicit example could fail in the same place for another reason.
 	NoExample bool
+	// Schedule is nil unless a scheduler controlled the case. Titles then names each stream.
+	Schedule *schedule.Trace
+	Titles   []string
 }
 
 // A trace is what one stream collects.
@@ -204,6 +211,18 @@ func (c *Case) FailFromOutside(cause Cause) {
 	c.Root.mu.Lock()
 	defer c.Root.mu.Unlock()
 	c.Root.fail(cause, false)
+}
+
+// GiveUp makes the case inconclusive for the given reason. Whatever goes wrong in it later is no
+// bug, since its goroutines are about to be cancelled or abandoned.
+func (c *Case) GiveUp(site *stack.Frame, reason string) {
+	c.concludeForSource(Inconclusive, Cause{Site: site, Message: reason})
+}
+
+// Titles returns the title of each stream, by its number.
+func (c *Case) Titles() (titles []string) {
+	c.eachStream(func(s *Stream) { titles = append(titles, s.Title()) })
+	return titles
 }
 
 // LeaveOpen says that the case may draw at any later point, whatever its source code shows.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/gosrc"
 	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -212,10 +213,13 @@ func capture[V any](s *Stream, look *Look[V], v V, outermost bool, start int32, 
 
 // Snapshot returns how v reads now, with a copy of it if it can be written as Go source.
 func Snapshot(s *Stream, v any) *journal.Shown {
-	shown := &journal.Shown{Source: gosrc.Of(v, s.c.Package)}
-	if shown.Source.Exact() {
-		shown.Copy = gosrc.Copy(v, s.c.Package)
-	}
+	shown := new(journal.Shown)
+	schedule.WithoutPoints(func() {
+		shown.Source = gosrc.Of(v, s.c.Package)
+		if shown.Source.Exact() {
+			shown.Copy = gosrc.Copy(v, s.c.Package)
+		}
+	})
 	return shown
 }
 

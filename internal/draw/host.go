@@ -25,6 +25,9 @@ type Host struct {
 	Workers int
 	// InBubble is whether every case runs in a synctest bubble.
 	InBubble bool
+	// Uncontrolled is told that goroutines are about to run rules at the same time, although no
+	// scheduler controls the case.
+	Uncontrolled func()
 	// Late is told of a call on a case that has ended. It may end the calling goroutine.
 	Late func(at stack.Spot, what string)
 

@@ -58,7 +58,7 @@ func (p *Pool[V]) unlock() { unlockUnseen(&p.slots.mu) }
 // inEngine calls f if the engine keeps track of the pool, and reports whether f succeeded.
 // The engine loses track in a case that has been discarded.
 func (p *Pool[V]) inEngine(s *Stream, f func(choice.Scheduler) error) bool {
-	return p.stored != nil && p.c.Outcome() != Overrun && p.c.Outcome() != Rejected && s.Schedule(f)
+	return p.stored != nil && p.c.Outcome() != Overrun && p.c.Outcome() != Rejected && p.c.Outcome() != Inconclusive && s.Schedule(f)
 }
 
 // Add puts v in the pool.

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/purehegel/purehegel/internal/schedule"
 )
 
 // A Scope is what ends with a case: its context, its goroutines and its cleanups.
@@ -125,12 +127,14 @@ func (p *Scope) Go(s *Stream, body func()) {
 		group = new(sync.WaitGroup) // The bubble waits for the goroutine.
 	}
 	p.GoIn(group, s, body)
+	schedule.Point("after T.Go")
 }
 
 // GoIn runs body on a new goroutine of group that draws from s.
 func (p *Scope) GoIn(group *sync.WaitGroup, s *Stream, body func()) {
 	group.Add(1)
 	go func() {
+		schedule.Begin(int(s.number))
 		defer group.Done()
 		defer func() {
 			if !s.Running() {

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
@@ -139,6 +141,15 @@ func (s *Stream) Skip(message string) {
 	s.stop(at, Rejected, Cause{Site: at.Line, Message: "Skip", Skip: &message})
 }
 
+// Inconclusive says that the case neither passes nor fails, unless it goes on to fail.
+func (s *Stream) Inconclusive(line *stack.Frame, reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state != closed {
+		s.c.conclude(Inconclusive, Cause{Site: line, Message: reason})
+	}
+}
+
 // Misuse ends the case, and with it the run, unless m is nil.
 func (s *Stream) Misuse(m *Misuse) {
 	if m != nil {
@@ -155,11 +166,15 @@ func (s *Stream) Misusef(format string, args ...any) { s.misuse(Misusef(format, 
 
 // Fail fails the case at the user's line, and unwinds if fatal is true. It calls message only
 // if the text may be needed.
-func (s *Stream) Fail(fatal bool, message func() string) {
+func (s *Stream) Fail(fatal bool, message func() string) { s.FailAt(nil, fatal, message) }
+
+// FailAt is Fail at the given line, unless that is nil.
+func (s *Stream) FailAt(line *stack.Frame, fatal bool, message func() string) {
 	at := stack.Locate()
+	at.Line = cmp.Or(line, at.Line)
 	cause := Cause{Site: at.Line, Origin: at.Line.Place}
 	if cause.Origin != s.c.Known {
-		cause.Message = stack.Tidy(message())
+		schedule.WithoutPoints(func() { cause.Message = stack.Tidy(message()) })
 	}
 	s.mu.Lock()
 	s.failHere(cause, fatal)
@@ -209,10 +224,11 @@ func (s *Stream) failHere(cause Cause, fatal bool) {
 }
 
 // Guard runs body, and catches its unwinding. Any other panic fails the case.
-func (s *Stream) Guard(body func()) { stack.Guard(body, s.caught) }
+func (s *Stream) Guard(body func()) { stack.Guard(body, s.Caught) }
 
-// caught handles what ended a guarded call: a panic, or nil for [runtime.Goexit].
-func (s *Stream) caught(panicked any) {
+// Caught handles what ended a guarded call: a panic, or nil for [runtime.Goexit]. It must be
+// called while the stack is still as it was.
+func (s *Stream) Caught(panicked any) {
 	if panicked == (*unwinding)(s.c) {
 		return
 	}
@@ -227,7 +243,7 @@ func (s *Stream) caught(panicked any) {
 	default:
 		outcome, cause.Origin, cause.Panic = Failed, cause.Site.Place, p
 		if cause.Origin != s.c.Known {
-			cause.Message = describePanic(p)
+			schedule.WithoutPoints(func() { cause.Message = describePanic(p) })
 		}
 	}
 	s.mu.Lock()

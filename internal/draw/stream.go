@@ -77,6 +77,14 @@ func Of(h interface{ stream() *Stream }) *Stream { return h.stream() }
 // Case returns the case that s belongs to.
 func (s *Stream) Case() *Case { return s.c }
 
+// Title returns the name by which a report knows the goroutine of s.
+func (s *Stream) Title() string {
+	if s == &s.c.Root {
+		return "the property"
+	}
+	return s.title // The trace of a fork is never reused, and its title never changes.
+}
+
 // Layout returns the layout that generators must follow.
 func (s *Stream) Layout() choice.Layout { return s.c.Layout }
 

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/search", "internal/shrink", "internal/pyregex"},
 	{"internal/choice", "hegel/ffi"},
 	// The rest know nothing of choices.
-	{"internal/equal", "internal/journal", "internal/stats", "internal/testenv", "internal/e2e"},
+	{"internal/equal", "internal/journal", "internal/schedule", "internal/stats", "internal/testenv", "internal/e2e"},
 	{
 		"internal/alphabet", "internal/cache", "internal/engine", "internal/gosrc", "internal/literals",
 		"internal/race", "internal/settings", "internal/source", "internal/stack",
@@ -36,8 +36,9 @@ var layers = [][]string{
 
 // soleImporters names the only package that may import each of these.
 var soleImporters = map[string]string{
-	"hegel/ffi":                    "internal/backend",
-	"github.com/ebitengine/purego": "hegel/ffi",
+	"hegel/ffi":                         "internal/backend",
+	"github.com/ebitengine/purego":      "hegel/ffi",
+	"github.com/anishathalye/porcupine": "hegel/linear",
 }
 
 // A sourceFile is a Go file of the library, for any platform, that is not a test.

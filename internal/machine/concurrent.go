@@ -9,6 +9,7 @@ import (
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/race"
+	scheduling "github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stats"
 )
 
@@ -32,6 +33,9 @@ type worker[T any] struct {
 }
 
 func runConcurrently[T any](m *Machine[T], schedule schedule) {
+	if !scheduling.Controlled() {
+		m.s.Case().Uncontrolled()
+	}
 	workers := make([]*worker[T], m.Workers)
 	for i := range workers {
 		workers[i] = &worker[T]{m: m, schedule: schedule, index: i, s: m.s.Fork("worker", i+1), counts: make([]stats.Rule, len(m.Rules))}
@@ -71,7 +75,9 @@ func runRound[T any](m *Machine[T], workers []*worker[T]) bool {
 	}
 	var group sync.WaitGroup
 	var start barrier
-	start.missing.Store(int32(min(len(active), runtime.GOMAXPROCS(0))))
+	if !scheduling.Controlled() {
+		start.missing.Store(int32(min(len(active), runtime.GOMAXPROCS(0))))
+	}
 	c := m.s.Case()
 	for _, w := range active {
 		w.busy.Store(true)

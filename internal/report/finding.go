@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -39,6 +40,7 @@ const (
 	Race
 	Spinning  // a case that timed out has left a goroutine running
 	Contended // a case that timed out may be blocking later ones
+	LockLeft  // a case has ended with a lock held, and a later one has waited for it
 )
 
 // A Finding is everything that the report of one bug says.
@@ -55,6 +57,9 @@ type Finding struct {
 	Shrinking Shrinking
 
 	Entries []journal.Entry
+	// Schedule is nil unless a scheduler controlled the case. Titles then names each of its streams.
+	Schedule *schedule.Trace
+	Titles   []string
 	// Package is the import path of the package that values are written for.
 	Package string
 	// Others are the failures at other lines that have no report of their own.
@@ -81,6 +86,9 @@ func (f *Finding) Text() string {
 		fmt.Fprintf(&text, "bug %d of %d: ", f.Number, f.Count)
 	}
 	text.WriteString(f.headline() + "\n" + Story(f.Entries, f.Package) + "\n")
+	if f.Schedule != nil && f.Schedule.Goroutines > 1 {
+		text.WriteString("\n" + interleaving(f.Schedule, f.Titles) + "\n")
+	}
 	for _, part := range [][2]string{
 		{"also:  ", f.others()}, {"best:  ", f.scores()}, {"flaky: ", f.Caveat}, {"keep:  ", f.Keep}, {"rerun: ", f.Rerun},
 	} {
@@ -120,6 +128,7 @@ func (f *Finding) headline() string {
 		Race:         "not shrunk, since a race is only reported once:",
 		Spinning:     "not shrunk further, since a goroutine that timed out is still running and would slow down other cases:",
 		Contended:    "not shrunk further, since another case got stuck at another line, where it may be waiting for one that timed out:",
+		LockLeft:     "not shrunk further, since a case left a lock held that later cases need. Make that lock inside the property:",
 	}[f.Shrinking]
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/purehegel/purehegel/internal/schedule"
 )
 
 // A build is how `go test` made this binary.
@@ -47,7 +49,7 @@ func TestedPackage() string {
 func BuildTags() string { return thisBuild().tags }
 
 // Rerun returns the shell command that runs one test or benchmark again, with
-// HEGEL_REPLAY set to replay unless that is "".
+// HEGEL_REPLAY set to replay unless that is "". It builds the test as this binary was built.
 func Rerun(test, replay string) string {
 	var variables []variable
 	if replay != "" {
@@ -59,15 +61,19 @@ func Rerun(test, replay string) string {
 			variables = append(variables, variable{name, value})
 		}
 	}
-	return rerun(runtime.GOOS == "windows", thisBuild().flags, TestedPackage(), test, variables)
+	command := []string{"go", "test"}
+	if schedule.Available() {
+		command = []string{"go", "tool", "interleave"}
+	}
+	return rerun(runtime.GOOS == "windows", append(command, thisBuild().flags...), TestedPackage(), test, variables)
 }
 
 type variable struct{ name, value string }
 
-func rerun(powershell bool, flags []string, pkg, test string, variables []variable) string {
+// rerun returns the shell command whose first words are given.
+func rerun(powershell bool, words []string, pkg, test string, variables []variable) string {
 	// go test matches each level of a name by a regexp of its own.
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
-	words := append([]string{"go", "test"}, flags...)
 	if strings.HasPrefix(test, "Benchmark") {
 		words = append(words, "-run", "^$", "-bench", pattern)
 	} else {

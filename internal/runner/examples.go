@@ -6,6 +6,7 @@ import (
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/search"
 	"github.com/purehegel/purehegel/internal/settings"
 )
@@ -37,10 +38,18 @@ func runExample(x *executor, e Example) []*Failure {
 	r := x.r
 	var source choice.Source = choice.NoInput()
 	random := search.New(0, nil, false).NewWorker(0)
-	for try := 1; ; try++ {
+	for try, schedules := 1, 0; ; try++ {
 		setup := x.capturing(choice.Latest)
 		setup.Script = draw.NewScript(e.Site, e.Values, e.Open)
+		if schedules > 0 {
+			setup.Plan = schedule.Random(uint64(schedules))
+		}
 		result := x.execute(source, setup)
+		if result.Outcome == draw.Passed && hasChoiceOfSchedule(result) && schedules < storedSchedules && !r.shouldStop() {
+			schedules++
+			source = choice.NoInput()
+			continue
+		}
 		drewMore := result.Record.Len() > 0 && e.Open
 		if (result.Outcome == draw.Rejected || result.Outcome == draw.Overrun) && drewMore && try < tries {
 			source = random.Next(try)
@@ -53,6 +62,9 @@ func runExample(x *executor, e Example) []*Failure {
 			f.Option, f.final = e.Site, true
 			return []*Failure{f}
 		case result.SkippedAtOnce():
+		case schedules > 0 && result.Outcome != draw.Passed: // It has passed with another schedule.
+		case result.Outcome == draw.Inconclusive:
+			r.verdict.fail(usageError(e.Site, fmt.Sprintf("this Example checks nothing: it was given up at %s: %s", result.Site, result.Message)))
 		case result.Outcome == draw.Rejected:
 			r.verdict.fail(usageError(e.Site, fmt.Sprintf("this Example checks nothing: it is rejected by %s at %s. Change or remove it",
 				result.Message, result.Site)))

@@ -11,6 +11,7 @@ import (
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/settings"
 )
 
@@ -83,8 +84,15 @@ func (x *executor) probe(source choice.Source, setup *draw.Setup, strict bool) *
 	}
 	c := draw.NewCase(setup, source, result)
 	x.current.Store(c)
+	var scheduler *schedule.Scheduler
+	if r.interleaved {
+		scheduler = newScheduler(r, c)
+	}
 	races := watchRaces()
 	defer func() {
+		if scheduler != nil {
+			result.Schedule, result.Titles = scheduler.Trace(), c.Titles()
+		}
 		c.Close(result)
 		races.blame(result, r)
 		if err := misuseOf(r, result); err != nil && (strict || result.Message == draw.Exited) {
@@ -92,7 +100,7 @@ func (x *executor) probe(source choice.Source, setup *draw.Setup, strict bool) *
 		}
 	}()
 	if r.settings.CaseTimeout > 0 || r.settings.Synctest {
-		runIsolated(r, c)
+		runIsolated(r, c, scheduler)
 	} else {
 		c.Run(r.Body)
 	}
@@ -131,7 +139,7 @@ func misuseOf(r *run, result *draw.Result) error {
 // statusOf returns how a case ended, for the engine.
 func statusOf(result *draw.Result) backend.Status {
 	return [...]backend.Status{
-		draw.Passed: backend.Passed, draw.Rejected: backend.Rejected, draw.Overrun: backend.Overrun,
+		draw.Passed: backend.Passed, draw.Rejected: backend.Rejected, draw.Overrun: backend.Overrun, draw.Inconclusive: backend.Rejected,
 		draw.Failed: backend.Failed, draw.Misused: backend.Stop,
 	}[result.Outcome]
 }

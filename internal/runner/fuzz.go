@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"cmp"
+	"hash/crc32"
 	"slices"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/settings"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -104,7 +106,11 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	var result *draw.Result
 	r.concludeIfExited(func() {
 		defer r.verdict.close()
-		result = x.execute(source, x.logging(source.Layout()))
+		setup := x.logging(source.Layout())
+		if r.interleaved {
+			setup.Plan = schedule.Random(uint64(crc32.ChecksumIEEE(input)))
+		}
+		result = x.execute(source, setup)
 	})
 	switch {
 	case r.conclude():

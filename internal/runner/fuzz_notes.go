@@ -71,6 +71,9 @@ func (n *notes) rejected(result *draw.Result) {
 		if result.Outcome == draw.Overrun {
 			return []byte("made more draws than a case may")
 		}
+		if result.Outcome == draw.Inconclusive {
+			return fmt.Appendf(nil, "was given up at %s: %s", result.Site, result.Message)
+		}
 		return fmt.Appendf(nil, "was rejected by %s at %s", result.Message, result.Site)
 	})
 }

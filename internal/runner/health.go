@@ -33,6 +33,10 @@ func (h *health) check(number int, result *draw.Result, made progress, elapsed t
 	enabled := func(check settings.HealthChecks) bool {
 		return r.settings.Suppressed&check == 0 && made.valid < healthyAfter
 	}
+	if result.Outcome == draw.Inconclusive {
+		checkConclusive(r, healthyAfter)
+		return
+	}
 	choices := len(result.Record.Choices)
 	if result.Outcome == draw.Overrun && choices >= choice.MaxChoices {
 		h.tooLarge.Add(1)
@@ -63,13 +67,25 @@ func (h *health) check(number int, result *draw.Result, made progress, elapsed t
 	r.verdict.fail(err)
 }
 
+// checkConclusive fails a search in which the inconclusive cases outnumber the valid ones by more than margin.
+func checkConclusive(r *run, margin int) {
+	v := &r.verdict
+	v.mu.Lock()
+	count, last, made := v.inconclusive, v.lastInconclusive, v.progressLocked()
+	v.mu.Unlock()
+	if count > made.valid+margin && !r.shouldStop() && !v.found.Load() {
+		v.fail(fmt.Errorf("checked too little: %d of %s neither passed nor failed. The last was given up at %s: %s",
+			count, plural(made.total(), "case"), last.Site, last.Message))
+	}
+}
+
 // variety holds the first few different cases that passed, and that were rejected, as their blobs.
 type variety struct{ passed, rejected []string }
 
 const fewPassed, manyRejected = 3, 25
 
 func (v *variety) add(result *draw.Result) {
-	if len(v.passed) >= fewPassed {
+	if len(v.passed) >= fewPassed || result.Outcome == draw.Inconclusive {
 		return
 	}
 	list := &v.passed

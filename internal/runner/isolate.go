@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
@@ -25,10 +26,13 @@ type isolation struct {
 	// goroutine is the identifier of the one that runs the property.
 	goroutine atomic.Pointer[string]
 	timedOut  atomic.Bool
+	// scheduler is nil unless it controls the case's bubble.
+	scheduler *schedule.Scheduler
 }
 
-func runIsolated(r *run, c *draw.Case) {
-	i := &isolation{r: r, c: c}
+// runIsolated runs c. scheduler may be nil.
+func runIsolated(r *run, c *draw.Case, scheduler *schedule.Scheduler) {
+	i := &isolation{r: r, c: c, scheduler: scheduler}
 	body, limit := i.runProperty, r.settings.CaseTimeout
 	if r.settings.Synctest {
 		body = i.runInBubble
@@ -95,7 +99,10 @@ func goDone(body func()) <-chan struct{} {
 }
 
 func (i *isolation) runProperty() {
-	i.goroutine.Store(new(stack.GoroutineID()))
+	if i.scheduler == nil || i.r.settings.CaseTimeout > 0 {
+		i.goroutine.Store(new(stack.GoroutineID()))
+	}
+	schedule.Begin(0)
 	i.c.Run(i.r.Body)
 }
 
@@ -103,12 +110,18 @@ func (i *isolation) runProperty() {
 func (i *isolation) abandon(done <-chan struct{}, limit time.Duration) {
 	i.c.Scope.Cancel()
 	if !draw.Finishes(done, min(limit/4, draw.Grace)) {
-		draw.Finishes(goDone(i.c.Scope.CleanUp), min(limit, time.Hour))
+		draw.Finishes(goDone(func() {
+			schedule.Begin(0)
+			i.c.Scope.CleanUp()
+		}), min(limit, time.Hour))
 	}
 }
 
 // failStuck fails the case, and says where its goroutines are. It returns the line of the first.
 func (i *isolation) failStuck(origin, message string) *stack.Frame {
+	if i.scheduler != nil && origin != timeoutOrigin {
+		return failBlocked(i.r, i.c, i.scheduler, origin, message)
+	}
 	const maxListed = 10
 	verdict := draw.Cause{Site: i.r.Site, Origin: origin, Message: message}
 	var family []stack.Goroutine
@@ -142,7 +155,12 @@ func (i *isolation) runInBubble() {
 			i.failStuck("leak", "the case ended with goroutines still blocked")
 		}
 	}()
-	synctest.Test(i.r.tb.(*testing.T), func(*testing.T) { i.superviseBubble() })
+	makeBubble := func() { synctest.Test(i.r.tb.(*testing.T), func(*testing.T) { i.superviseBubble() }) }
+	if i.scheduler != nil {
+		i.scheduler.Control(makeBubble)
+	} else {
+		makeBubble()
+	}
 }
 
 // superviseBubble finds a deadlock from inside the bubble, where the cleanups can still run.

@@ -28,6 +28,9 @@ type refiner struct {
 	// failed and replayed count the last replays of best.
 	failed, replayed int
 
+	// schedules counts the random schedules that have been tried.
+	schedules uint64
+
 	executions int
 	deadline   time.Duration // since the run began
 	last       time.Duration // when the last execution ended
@@ -65,6 +68,9 @@ func refine(x *executor, f *Failure) []*Failure {
 	}
 	if r.watch.contended.Load() && !f.final && f.Shrinking != report.Race {
 		f.Shrinking = report.Contended
+		if r.watch.lockLeft.Load() {
+			f.Shrinking = report.LockLeft
+		}
 	}
 	if f.Result.Origin != first.Origin {
 		f.Others = slices.DeleteFunc(f.Others, func(other report.Other) bool { return other.Site.Place == f.Result.Site.Place })
@@ -84,6 +90,11 @@ func (c *refiner) accept(result *draw.Result) {
 		c.setup = &draw.Setup{Host: &c.x.r.host, Layout: result.Layout, Known: result.Origin}
 	}
 	c.best = result
+	if result.Schedule != nil {
+		// Formatting a log can call the user's code, and so must not differ between executions.
+		c.setup = withPlan(c.setup, result.Schedule.Plan)
+		c.setup.Logs = true
+	}
 }
 
 // run executes the property, and reports whether it failed in a way that can stand for the
@@ -114,7 +125,7 @@ func (c *refiner) run(source choice.Source, setup *draw.Setup) (*draw.Result, bo
 }
 
 func (c *refiner) replay(setup *draw.Setup) (*draw.Result, bool) {
-	return c.run(choice.NewReplay(&c.best.Record, choice.NoInput()), setup)
+	return c.run(choice.NewReplay(&c.best.Record, choice.NoInput()), withPlan(setup, c.setup.Plan))
 }
 
 // mustStop reports whether to try no more candidates.
@@ -132,6 +143,7 @@ func (c *refiner) mustStop() bool {
 func (c *refiner) confirm() bool {
 	const reliable, hopeless, sample = 2, 10, 20
 	c.failed, c.replayed = 0, 0
+	settleSchedule(c)
 	for c.replayed < sample && (c.replayed == 0 || !c.mustStop()) {
 		if _, failed := c.replay(c.setup); failed {
 			c.failed++
@@ -177,10 +189,15 @@ func (c *refiner) shrink() {
 	if !wanted || f.flaky && r.settings.Strictness == settings.Forbid || !c.toLatestLayout() {
 		return
 	}
+	shrinkSchedule(c)
 	shrink.Record(&c.best.Record, c.test, c.mustStop)
+	if shrinkSchedule(c) {
+		shrink.Record(&c.best.Record, c.test, c.mustStop)
+	}
 	if !f.flaky && !c.mustStop() && isSmall(&c.best.Record) {
 		c.shrinkInEngine()
 	}
+	shrinkSchedule(c)
 	switch {
 	case r.watch.spinning.Load():
 		f.Shrinking = report.Spinning
@@ -213,13 +230,18 @@ func (c *refiner) test(candidate *choice.Record) *choice.Record {
 		needed, tries = 3, min(3*c.replayed/c.failed, 20)
 	}
 	var failure *draw.Result
-	for misses := 0; needed > 0; {
+	for misses, setup := 0, c.setup; needed > 0; {
 		source := choice.NewReplay(candidate, choice.Simplest{})
 		source.Limit = max(c.best.Record.Len(), 1)
-		result, failed := c.run(source, c.setup)
-		if failed && shrink.Simpler(&result.Record, &c.best.Record) {
+		result, failed := c.run(source, setup)
+		isSimpler := shrink.Simpler(&result.Record, &c.best.Record)
+		if failed && isSimpler {
 			failure, needed = result.Clone(), needed-1
 			continue
+		}
+		// Other draws often need another schedule to fail.
+		if !c.f.flaky && isSimpler && result.Outcome == draw.Passed && hasChoiceOfSchedule(result) {
+			tries, setup = schedulesFor(c, result), anotherSchedule(c)
 		}
 		misses++
 		if misses >= tries || c.mustStop() {
@@ -309,6 +331,9 @@ func (c *refiner) nameDraws() {
 		return
 	}
 	setup := c.x.capturing(result.Layout)
+	if result.Schedule != nil {
+		setup.Plan = result.Schedule.Plan
+	}
 	if len(result.Record.Forks) == 0 {
 		setup.StopAfter = draws // The replay must not reach a loop that never ends.
 	} else if r.watch.disturbed() {

@@ -88,6 +88,10 @@ func runReplay(x *executor, p Replay) (failures []*Failure, doubt string) {
 	switch stored.standing {
 	case rejected:
 		misfit = fmt.Errorf("its case is rejected by %s at %s", stored.last.Message, stored.last.Site)
+	case inconclusive:
+		r.verdict.fail(fmt.Errorf("checked too little: a replayed case neither passed nor failed. It was given up at %s: %s",
+			stored.last.Site, stored.last.Message))
+		return nil, ""
 	case changed:
 		misfit = errors.New("the property's draws have changed since it was made")
 		if stored.doubt != "" {

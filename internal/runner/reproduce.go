@@ -23,7 +23,7 @@ func writeExample(x *executor, f *Failure) {
 	r := x.r
 	// A flaky failure is better kept by its token, which is replayed many times.
 	if !f.captured || f.flaky || f.Result.NoExample || f.Phase == report.Example || f.Result.Origin == raceOrigin ||
-		r.watch.disturbed() || r.verdict.misused.Load() {
+		r.watch.disturbed() || r.verdict.misused.Load() || hasChoiceOfSchedule(f.Result) {
 		return
 	}
 	open, tried := report.MayDrawMore(f.Result.Interrupted, r.host.Package), ""
@@ -46,7 +46,7 @@ func conditionsOf(r *run) token.Conditions {
 	build := token.Hash(runtime.GOOS + "/" + runtime.GOARCH + " " + report.BuildTags())
 	return token.Conditions{
 		Race: race.Enabled, Long: testFlag("short") != true, Synctest: r.settings.Synctest, Timeout: r.settings.CaseTimeout > 0,
-		Build: uint16(build) | 1,
+		Interleaved: r.interleaved, Build: uint16(build) | 1,
 	}
 }
 
@@ -63,6 +63,9 @@ func caseToken(r *run, f *Failure) token.Token {
 	t.Open = result.Open || !f.captured || report.MayDrawMore(result.Interrupted, r.host.Package)
 	t.Flaky, t.Shrunk, t.Conditions = f.flaky, f.Shrinking == report.Smallest, conditionsOf(r)
 	t.Timeout = result.Origin == timeoutOrigin
+	if t.Interleaved {
+		t.Schedule = result.Schedule.Plan.Encode()
+	}
 	return t
 }
 
@@ -70,6 +73,7 @@ func caseToken(r *run, f *Failure) token.Token {
 func completeReports(r *run) {
 	for i, f := range r.verdict.failures {
 		f.Number, f.Count, f.Entries, f.Scores = i+1, len(r.verdict.failures), f.Result.Entries, r.verdict.scores
+		f.Schedule, f.Titles = f.Result.Schedule, f.Result.Titles
 		if t := caseToken(r, f); f.Phase != report.Example && t.Blob != "" {
 			f.Token = t.String()
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/settings"
 	"github.com/purehegel/purehegel/internal/stack"
 )
@@ -26,6 +27,8 @@ type run struct {
 	host     draw.Host
 	// healthy is whether tb had not failed when the run began.
 	healthy bool
+	// interleaved is whether a scheduler controls the goroutines of each case.
+	interleaved bool
 
 	verdict verdict
 	watch   watch
@@ -34,6 +37,7 @@ type run struct {
 func newRun(p *Property, tb testing.TB, key string) *run {
 	r := &run{Property: p, tb: tb, key: key, log: logger{tb, p.Output, p.Site}, healthy: tb != nil && !tb.Failed()}
 	r.host = draw.Host{TB: tb, Name: key, Package: p.Site.Package(), Context: p.Context, Late: r.late}
+	r.host.Uncontrolled = func() { noteUncontrolled(r) }
 	if tb != nil {
 		r.host.Name = tb.Name()
 	}
@@ -42,7 +46,7 @@ func newRun(p *Property, tb testing.TB, key string) *run {
 
 // use gives r its settings.
 func (r *run) use(s settings.Settings) {
-	r.settings = s
+	r.settings, r.interleaved = s, s.Synctest && schedule.Available()
 	r.host.Unbounded, r.host.Workers, r.host.InBubble = s.Unbounded, s.Workers, s.Synctest || stack.InBubble()
 }
 

@@ -66,6 +66,8 @@ func review(r *run, entry database.Entry, stored storedResult) {
 		what = "kept a saved failure that was skipped"
 	case stored.standing == rejected:
 		what = fmt.Sprintf("kept a saved failure that is rejected by %s at %s", stored.last.Message, stored.last.Site)
+	case stored.standing == inconclusive:
+		what = fmt.Sprintf("kept a saved failure that was given up at %s: %s", stored.last.Site, stored.last.Message)
 	case stored.standing == damaged:
 		what = "kept a saved failure that cannot be used: " + stored.doubt
 	case stored.doubt != "":

@@ -14,6 +14,7 @@ import (
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/literals"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/search"
 	"github.com/purehegel/purehegel/internal/settings"
 	"github.com/purehegel/purehegel/internal/token"
@@ -97,6 +98,7 @@ func searchAll(first *executor) []*Failure {
 		rounds = s.runBatches(first, batch, max(r.verdict.tally.Valid/2, 20))
 	}
 	checkVariety(r, s.random.Covered())
+	checkConclusive(r, 0)
 	return s.failures
 }
 
@@ -169,6 +171,9 @@ func (s *searcher) runBatch(x *executor, b search.Batch, cases int, before func(
 		}
 		number := b.Number(i)
 		x.echoNumber = number + 1
+		if r.interleaved {
+			setup = withPlan(setup, schedule.Random(b.OwnSeed()+uint64(i)<<32))
+		}
 		var result *draw.Result
 		if engineOnly || isSquare(number) {
 			result = executeInEngine(x, engine, setup)

@@ -9,6 +9,7 @@ import (
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stats"
 	"github.com/purehegel/purehegel/internal/token"
 )
@@ -23,6 +24,7 @@ const (
 	unchecked standing = iota // it was skipped, or the run was aborted
 	passes
 	rejected
+	inconclusive
 	changed // the property no longer makes its draws
 	damaged // it cannot be read
 )
@@ -53,7 +55,7 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 	note := func(result *draw.Result, s standing) bool {
 		if result.Outcome == draw.Failed {
 			stored.failure = newFailure(r, report.Saved, result, true)
-			stored.failure.flaky = t.Flaky || passed > 0
+			stored.failure.flaky = t.Flaky || passed > 0 && !r.interleaved
 			return false
 		}
 		attempts++
@@ -77,7 +79,7 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 	if t.EngineOnly {
 		err = replayInEngine(x, &t, entry, note)
 	} else {
-		err = replayRecord(x, t, note)
+		err = replayRecord(x, &t, note)
 	}
 	switch missing := t.Missing(conditionsOf(r)); {
 	case stored.failure != nil:
@@ -124,23 +126,32 @@ func (f *Failure) fromToken(t token.Token, misses int) {
 	}
 }
 
-func replayRecord(x *executor, t token.Token, note func(*draw.Result, standing) bool) error {
+// replayRecord replays the case of t. It marks t as not shrunk if the case fails with another schedule.
+func replayRecord(x *executor, t *token.Token, note func(*draw.Result, standing) bool) error {
 	record, err := choice.ParseBlob([]byte(t.Blob))
 	if err != nil {
 		return err
 	}
+	setup := x.capturing(t.Layout)
+	if t.Interleaved {
+		if setup.Plan, err = schedule.DecodePlan(t.Schedule); err != nil {
+			return err
+		}
+	}
 	replays := plainReplays
-	if t.Flaky || len(record.Forks) > 0 {
+	if t.Flaky || len(record.Forks) > 0 && !x.r.interleaved {
 		replays = uncertainReplays
 	}
 	for more := true; more && replays > 0; replays-- {
 		source := choice.NewReplay(record, choice.NoInput())
-		result := x.execute(source, x.capturing(t.Layout))
+		result := x.execute(source, setup)
 		fit := source.Fit()
 		s := changed
 		switch pastTheFailure := t.Open && fit.Extended && !fit.Unused; {
 		case result.Outcome == draw.Misused || result.SkippedAtOnce():
 			s = unchecked
+		case result.Outcome == draw.Inconclusive:
+			s = inconclusive
 		case fit.Misfit:
 		case pastTheFailure, result.Outcome == draw.Passed && !fit.Unused && !fit.Extended:
 			s = passes
@@ -148,6 +159,13 @@ func replayRecord(x *executor, t token.Token, note func(*draw.Result, standing) 
 			s = rejected
 		}
 		more = note(result, s)
+	}
+	// Any change to the code can move the steps that a plan counts, so other schedules are tried too.
+	if x.result.Outcome != draw.Failed && hasChoiceOfSchedule(&x.result) {
+		if result := failingSchedule(x, record, setup); result != nil {
+			t.Shrunk = false
+			note(result, changed)
+		}
 	}
 	return nil
 }
@@ -168,6 +186,8 @@ func replayInEngine(x *executor, t *token.Token, entry []byte, note func(*draw.R
 		switch complete := calls() >= t.Calls; {
 		case result.Outcome == draw.Misused || result.SkippedAtOnce():
 			s = unchecked
+		case result.Outcome == draw.Inconclusive:
+			s = inconclusive
 		case result.Outcome == draw.Rejected:
 			s = rejected
 		case result.Outcome == draw.Passed && complete, result.Outcome == draw.Overrun && complete && t.Open:

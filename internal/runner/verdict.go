@@ -34,7 +34,10 @@ type verdict struct {
 	// checked counts the cases that passed in any phase, and skips those that called Skip before they drew.
 	checked, skips int
 	skipMessage    string
-	scores         []stats.Observation // the highest of each Target label
+	// inconclusive counts the cases of the search that neither passed nor failed.
+	inconclusive     int
+	lastInconclusive draw.Cause
+	scores           []stats.Observation // the highest of each Target label
 }
 
 // fail adds err, unless it is nil, and aborts the run. It reports false if the verdict has been given.
@@ -112,7 +115,7 @@ func (v *verdict) countAny(result *draw.Result) (skipped bool) {
 
 // A progress is how many cases a search has made.
 type progress struct {
-	valid, rejected, overrun int
+	valid, rejected, overrun, inconclusive int
 	// varied is whether several different cases have passed.
 	varied bool
 }
@@ -130,6 +133,9 @@ func (v *verdict) countSearched(result *draw.Result) progress {
 		v.tally.AddRejected(stats.Rejection{Site: result.Site, Reason: result.Message})
 	case result.Outcome == draw.Overrun:
 		v.tally.Overrun++
+	case result.Outcome == draw.Inconclusive:
+		v.inconclusive++
+		v.lastInconclusive = result.Cause
 	}
 	return v.progressLocked()
 }
@@ -143,7 +149,7 @@ func (v *verdict) countPlain(n int) {
 }
 
 func (v *verdict) progressLocked() progress {
-	return progress{v.tally.Valid, v.tally.Rejected + v.skips, v.tally.Overrun, len(v.variety.passed) >= fewPassed}
+	return progress{v.tally.Valid, v.tally.Rejected + v.skips, v.tally.Overrun, v.inconclusive, len(v.variety.passed) >= fewPassed}
 }
 
 func (v *verdict) progress() progress {
@@ -152,7 +158,7 @@ func (v *verdict) progress() progress {
 	return v.progressLocked()
 }
 
-func (p progress) total() int { return p.valid + p.rejected + p.overrun }
+func (p progress) total() int { return p.valid + p.rejected + p.overrun + p.inconclusive }
 
 func (v *verdict) noteScores(observations []stats.Observation) {
 	v.mu.Lock()
@@ -164,7 +170,7 @@ func (v *verdict) noteScores(observations []stats.Observation) {
 func (v *verdict) allSkipped() (message string, skipped bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.skipMessage, v.skips > 0 && v.checked+v.tally.Rejected+v.tally.Overrun+len(v.errs)+len(v.failures) == 0
+	return v.skipMessage, v.skips > 0 && v.checked+v.tally.Rejected+v.tally.Overrun+v.inconclusive+len(v.errs)+len(v.failures) == 0
 }
 
 // interrupted reports whether the run failed, was skipped or was cut short. It fails a run that
@@ -214,6 +220,10 @@ func summary(r *run) string {
 	p := v.progress()
 	text := fmt.Sprintf("%s passed, %d rejected, in %v (seed %d)", plural(v.checked, "case"),
 		p.rejected+p.overrun, r.watch.elapsed().Round(100*time.Microsecond), r.settings.Seed)
+	if p.inconclusive > 0 {
+		text += fmt.Sprintf("\n%d more neither passed nor failed. The last was given up at %s: %s",
+			p.inconclusive, v.lastInconclusive.Site, v.lastInconclusive.Message)
+	}
 	if table := v.tally.Table(); table != "" {
 		text += "\n" + table
 	}

@@ -28,6 +28,10 @@ type watch struct {
 	// a later case has timed out at another line, where it may be waiting for that one.
 	blocked   atomic.Pointer[blockedCase]
 	contended atomic.Bool
+	// lockLeft is whether a case has waited for a lock that an earlier one left held.
+	lockLeft atomic.Bool
+	// uncontrolled is whether the run has said that its goroutines are not controlled.
+	uncontrolled atomic.Bool
 	// shrinking is the failure that is being shrunk, as it was found.
 	shrinking    atomic.Pointer[draw.Result]
 	lastProgress atomic.Int64 // a time.Duration since began

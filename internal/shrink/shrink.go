@@ -35,6 +35,14 @@ func Record(record *choice.Record, test Test, stop func() bool) {
 	}
 }
 
+// List deletes runs of the items that current returns. try is given the rest, and reports whether
+// that is an improvement. If it is, current may return any shorter list from then on.
+func List[E any](current func() []E, try func([]E) bool, stop func() bool) {
+	(&shrinker{stop: stop}).inRuns(func() int { return len(current()) }, true, func(start, end int) bool {
+		return try(slices.Concat(current()[:start], current()[end:]))
+	})
+}
+
 // A shrinker edits one stream of a case at a time.
 type shrinker struct {
 	whole *choice.Record

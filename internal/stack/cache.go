@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -25,6 +24,9 @@ var sites [1 << bucketBits]atomic.Pointer[callSite]
 
 var helperFlags sync.Map // function name → *atomic.Bool
 
+// At returns the frame for a result of [runtime.Callers].
+func At(pc uintptr) *Frame { return &siteAt(pc).Frame }
+
 // siteAt returns the one callSite for a result of [runtime.Callers].
 func siteAt(pc uintptr) *callSite {
 	bucket := &sites[uint64(pc)*hashMultiplier>>(64-bucketBits)]
@@ -35,9 +37,8 @@ func siteAt(pc uintptr) *callSite {
 				return site
 			}
 		}
-		found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-		helper, _ := helperFlags.LoadOrStore(found.Function, new(atomic.Bool))
-		frame := newFrame(found.File, found.Line, found.Function)
+		frame := Resolve(pc)
+		helper, _ := helperFlags.LoadOrStore(frame.Function, new(atomic.Bool))
 		bucket.CompareAndSwap(first, &callSite{*frame, pc, helper.(*atomic.Bool), first})
 	}
 }

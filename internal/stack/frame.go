@@ -47,6 +47,18 @@ func (f *Frame) Package() string {
 // IsUsers reports whether f is in the user's own code.
 func (f *Frame) IsUsers() bool { return f.owner == user }
 
+// IsOurs reports whether f is in this library.
+func (f *Frame) IsOurs() bool { return f.owner >= ours }
+
+// IsStandard reports whether f is in the standard library.
+func (f *Frame) IsStandard() bool { return f.owner == standard }
+
+// Resolve returns the frame for a result of [runtime.Callers]. Unlike [At] it is slow, but it takes no lock.
+func Resolve(pc uintptr) *Frame {
+	found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+	return newFrame(found.File, found.Line, found.Function)
+}
+
 // isForeign reports whether f is neither ours nor in package runtime.
 func (f *Frame) isForeign() bool { return f.owner < ours && f.Package() != "runtime" }
 

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ func InBubble() bool {
 type Goroutine struct {
 	State   string // such as "chan receive"
 	Running bool   // it is using a processor, or would if it had one
+	// InOurs is whether it is in this library, or in the standard library on its behalf.
+	InOurs bool
 	// Line is its innermost frame in the user's code, or else in a dependency, or else
 	// in the standard library. It is never nil.
 	Line  *Frame
@@ -55,9 +58,27 @@ func (g Goroutine) isListed() bool { return g.Line != nil && (g.Running || g.Lin
 // runningStates includes those in which a busy goroutine is briefly held by the runtime.
 var runningStates = []string{"running", "runnable", "preempted", "copystack", "GC assist marking", "GC assist wait"}
 
-func (t traceback) goroutine() Goroutine {
-	g := Goroutine{State: t.state, Running: slices.Contains(runningStates, t.state)}
-	frames := t.frames()
+func (t traceback) goroutine() Goroutine { return newGoroutine(t.state, t.frames()) }
+
+// GoroutineAt describes a goroutine in the given state. pcs is a result of [runtime.Callers],
+// which may be followed by zeros.
+func GoroutineAt(state string, pcs []uintptr) Goroutine {
+	var frames []*Frame
+	for _, pc := range pcs {
+		if pc != 0 {
+			frames = append(frames, At(pc))
+		}
+	}
+	g := newGoroutine(plainState(state), frames)
+	g.Line = cmp.Or(g.Line, Unknown)
+	return g
+}
+
+func newGoroutine(state string, frames []*Frame) Goroutine {
+	g := Goroutine{State: state, Running: slices.Contains(runningStates, state)}
+	if i := slices.IndexFunc(frames, func(f *Frame) bool { return f.owner != standard }); i >= 0 {
+		g.InOurs = frames[i].IsOurs()
+	}
 	for i, f := range slices.Backward(frames) {
 		if f.owner == guard {
 			frames = frames[:i]

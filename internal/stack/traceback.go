@@ -27,19 +27,24 @@ func tracebacks() []traceback {
 		words := strings.Fields(header)
 		_, state, _ := strings.Cut(header, "[")
 		state, _, _ = strings.Cut(state, " labels:")
-		if end := strings.IndexAny(state, "(,]"); end >= 0 {
-			state = state[:end]
-		}
 		if len(words) < 2 {
 			continue
 		}
-		t := traceback{id: words[1], state: strings.TrimSpace(state)}
+		t := traceback{id: words[1], state: plainState(state)}
 		t.calls, body, _ = strings.Cut(body, "\ncreated by ")
 		creation, _, _ := strings.Cut(body, "\n")
 		t.creator, t.parent, _ = strings.Cut(creation, " in goroutine ")
 		all = append(all, t)
 	}
 	return all
+}
+
+// plainState returns a goroutine's state without the remarks that the runtime adds to it.
+func plainState(state string) string {
+	if end := strings.IndexAny(state, "(,]"); end >= 0 {
+		state = state[:end]
+	}
+	return strings.TrimSpace(state)
 }
 
 // frames returns the goroutine's frames, innermost first. The runtime leaves out most of

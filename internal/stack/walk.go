@@ -2,6 +2,7 @@ package stack
 
 import (
 	"runtime"
+	"strings"
 	"sync"
 )
 
@@ -141,7 +142,8 @@ func Caller() *Frame {
 // Foreign returns the frames above the nearest [Guard], less ours and the runtime's.
 func Foreign() (frames []*Frame) {
 	walk(framesToGuard, func(site *callSite) bool {
-		if site.isForeign() {
+		// WaitGroup.Go recovers a panic only to raise it again.
+		if site.isForeign() && !strings.HasPrefix(site.Function, "sync.(*WaitGroup).Go.") {
 			frames = append(frames, &site.Frame)
 		}
 		return true

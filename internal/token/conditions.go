@@ -11,6 +11,8 @@ type Conditions struct {
 	Long bool
 	// Synctest is whether cases ran in a bubble.
 	Synctest bool
+	// Interleaved is whether go tool interleave scheduled the goroutines of cases.
+	Interleaved bool
 	// Timeout is whether the failure was that the case took too long or, for the current run,
 	// whether there is a limit.
 	Timeout bool
@@ -29,6 +31,7 @@ func (found Conditions) Missing(current Conditions) string {
 		{found.Race && !current.Race, "with -race"},
 		{found.Long && !current.Long, "without -short"},
 		{found.Synctest && !current.Synctest, "with Synctest"},
+		{found.Interleaved && !current.Interleaved, "with go tool interleave"},
 		{found.Timeout && !current.Timeout, "with a CaseTimeout"},
 		{found.Build != 0 && found.Build != current.Build, "on another platform or with other build tags"},
 	} {

@@ -9,7 +9,8 @@
 //	checksum  3 bytes of the CRC-32 of all that
 //
 // In format 2, a case is its layout, its build hash and its count of calls as varints, and then
-// its blob. A search is its version, seed, budget, workers, worker and round as varints.
+// its blob. If it was interleaved, the length of its schedule and that schedule precede the blob.
+// A search is its version, seed, budget, workers, worker and round as varints.
 //
 // In format 1, a case is its count of calls and its blob. A search of format 1 is refused.
 //
@@ -47,6 +48,8 @@ type Token struct {
 	// Blob holds the choices of the case, as [choice.Record.Blob] gives them.
 	Blob   string
 	Layout choice.Layout
+	// Schedule is the encoded plan of a case that was interleaved.
+	Schedule string
 	// Open is whether the case would have drawn more, had it not failed.
 	Open bool
 	// Flaky is whether the case did not fail every time.
@@ -84,7 +87,10 @@ func (t *Token) flags(format uint64) []*bool {
 	if format == 1 {
 		return []*bool{&t.Open, &t.Portable, &t.NoTarget, &t.NoShrink}
 	}
-	return []*bool{&t.Open, &t.Shrunk, &t.Long, &t.Flaky, &t.Race, &t.Synctest, &t.Timeout, &t.NoTarget, &t.NoShrink, &t.EngineOnly, &t.Portable}
+	return []*bool{
+		&t.Open, &t.Shrunk, &t.Long, &t.Flaky, &t.Race, &t.Synctest, &t.Timeout, &t.NoTarget, &t.NoShrink, &t.EngineOnly, &t.Portable,
+		&t.Interleaved,
+	}
 }
 
 // String returns the token in the latest format, as a word that needs no quoting in a shell.
@@ -102,6 +108,9 @@ func (t Token) String() string {
 	data := little.AppendUint32(little.AppendUint32(binary.AppendUvarint(nil, flags), t.Test), t.Property)
 	for _, n := range numbers {
 		data = binary.AppendUvarint(data, n)
+	}
+	if t.Interleaved && t.Blob != "" {
+		data = append(binary.AppendUvarint(data, uint64(len(t.Schedule))), t.Schedule...)
 	}
 	data = append(data, t.Blob...)
 	return strconv.Itoa(latestFormat) + "." + base64.RawURLEncoding.EncodeToString(append(data, checksum(data)...))
@@ -161,6 +170,9 @@ func parseData(format uint64, r *reader) (t Token, err error) {
 			t.Layout, t.Build = choice.Layout(r.number(math.MaxUint8)), uint16(r.number(math.MaxUint16))
 		}
 		t.Calls = int(r.number(math.MaxInt32))
+		if t.Interleaved {
+			t.Schedule = r.text()
+		}
 		t.Blob = string(r.rest)
 		r.damaged = r.damaged || t.Blob == "" || t.Layout == 0
 		if t.Layout > choice.Latest {
@@ -193,6 +205,14 @@ func (r *reader) number(limit uint64) uint64 {
 	}
 	r.rest = r.rest[size:]
 	return n
+}
+
+// text reads a length, and then that many bytes.
+func (r *reader) text() string {
+	n := int(r.number(math.MaxInt32))
+	text := r.rest[:min(n, len(r.rest))]
+	r.rest, r.damaged = r.rest[len(text):], r.damaged || len(text) < n
+	return string(text)
 }
 
 func (r *reader) hash() uint32 {

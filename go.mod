@@ -9,3 +9,5 @@ require (
 )
 
 require github.com/anishathalye/porcupine v1.3.1
+
+tool github.com/purehegel/purehegel/tools/interleave

@@ -6,7 +6,7 @@ export CGO_ENABLED := "0"
 
 # The pattern ./... leaves out testdata. These are the fixtures that are not modules of their own.
 fixtures := `for dir in ./testdata/fixtures/*; do [ -f "$dir/go.mod" ] || printf '%s ' "$dir"; done`
-nested := "bench examples/redis testdata/fixtures/protobuf testdata/fixtures/testify"
+nested := "bench examples/redis testdata/fixtures/interleave testdata/fixtures/protobuf testdata/fixtures/testify"
 
 # The module asks for Go 1.26. `newest-go` tests it with this release too.
 newest_go := "go1.27.3"
@@ -21,7 +21,7 @@ check:
     set -euo pipefail
     nice -n 19 just lint platforms &
     status=0
-    just test newest-go coverage race examples bench-test arm64 elsewhere || status=$?
+    just test newest-go coverage race interleave examples bench-test arm64 elsewhere || status=$?
     wait $!
     exit $status
 
@@ -52,6 +52,15 @@ coverage:
 race:
     CGO_ENABLED=1 go test -race -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
     CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
+
+# Test go tool interleave at full size, with each release of Go, and with and without the race detector.
+interleave:
+    PUREHEGEL_TEST_INTERLEAVE=10000 go test -run 'Pass|Repeat' ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} go test -run 'Pass|Repeat' ./tools/interleave
+    for toolchain in $(go env GOVERSION) {{ newest_go }}; do \
+        PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN=$toolchain CGO_ENABLED=1 go test -race -short ./tools/interleave; \
+    done
+    go tool interleave ./examples/loader
 
 # Run the examples that need more than the library does. One needs redis-server.
 examples:

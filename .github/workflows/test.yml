@@ -28,7 +28,7 @@ jobs:
       - run: go test ./...
       - run: go test -short -tags hegel_portable ./hegel/...
 
-  # Lint, Go 1.27, coverage, the race detector, Redis, qemu and Wine.
+  # Lint, Go 1.27, coverage, the race detector, go tool interleave at full size, Redis, qemu and Wine.
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 20

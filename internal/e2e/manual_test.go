@@ -23,8 +23,8 @@ var (
 	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
 	// A page's code leaves out its imports.
 	importable = []string{
-		module + "/hegel", module + "/hegel/gen", module + "/hegel/pool", "bytes", "context", "encoding/json", "errors", "fmt",
-		"io", "log", "os", "slices", "strconv", "strings", "sync", "testing", "time", "unicode",
+		module + "/hegel", module + "/hegel/gen", module + "/hegel/linear", module + "/hegel/pool", "bytes", "context", "encoding/json",
+		"errors", "fmt", "io", "log", "os", "slices", "strconv", "strings", "sync", "sync/atomic", "testing", "time", "unicode",
 	}
 )
 
@@ -59,7 +59,8 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	s = s.with("GOFLAGS=-mod=mod", "GOWORK=off", "HEGEL_SEED=1")
 
 	// The README's property is false, and what it shows of the report is true.
-	s.run("go", "test", "-vet=all", "-skip", "TestReverse")
+	// The account has a bug that a plain go test finds only by luck.
+	s.run("go", "test", "-vet=all", "-skip", "TestReverse|TestAccountIsNeverOverdrawn")
 	report, readme := s.try("go", "test", "-run", "TestReverse").Output, string(must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
 	for _, line := range []string{"xs := []int{0, 1}", "reversed is [1 0], want [0 1]", "keep:  hegel.Example([]int{0, 1})"} {
 		if !strings.Contains(report, line) || !strings.Contains(readme, line) {

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -81,15 +82,35 @@ type Fixture struct {
 	covered     bool
 }
 
-var fixtures sync.Map // name and flags → func() (Fixture, error)
+var fixtures sync.Map // subcommand, name and flags → func() (Fixture, error)
 
 // Build compiles the named fixture with any extra flags, once in a process.
 func Build(t testing.TB, name string, flags ...string) Fixture {
 	t.Helper()
-	build, _ := fixtures.LoadOrStore(fmt.Sprint(name, flags), sync.OnceValues(func() (Fixture, error) {
+	return buildWith(t, []string{"test"}, name, flags)
+}
+
+// BuildInterleaved is like [Build], but compiles with go tool interleave.
+func BuildInterleaved(t testing.TB, name string, flags ...string) Fixture {
+	t.Helper()
+	NeedNativeGo(t)
+	return buildWith(t, []string{"tool", "interleave"}, name, flags)
+}
+
+// NeedNativeGo skips a test that cannot run under an emulator, because it tests the go command.
+func NeedNativeGo(t testing.TB) {
+	t.Helper()
+	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
+		t.Skipf("this tests the go command, and there is none for the emulated %s", runtime.GOARCH)
+	}
+}
+
+func buildWith(t testing.TB, subcommand []string, name string, flags []string) Fixture {
+	t.Helper()
+	build, _ := fixtures.LoadOrStore(fmt.Sprint(subcommand, name, flags), sync.OnceValues(func() (Fixture, error) {
 		dir, err := os.MkdirTemp(scratch, "fixture")
 		f := Fixture{filepath.Join(Root(), "testdata", "fixtures", name), filepath.Join(dir, name+".test.exe"), coverDir != ""}
-		args := append(append([]string{"test", "-c", "-vet=off", "-o", f.Binary}, BuildFlags()...), flags...)
+		args := slices.Concat(subcommand, []string{"-c", "-vet=off", "-o", f.Binary}, BuildFlags(), flags)
 		if f.covered {
 			const module = "github.com/purehegel/purehegel"
 			args = append(args, "-covermode=atomic", "-coverpkg="+module+"/hegel/...,"+module+"/internal/...")

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +80,42 @@ func TestDamageIsNoticed(t *testing.T) {
 	}
 	if _, err := Parse(Token{Blob: "x", Layout: choice.Latest + 1}.String()); err == nil || !strings.Contains(err.Error(), "a later release") {
 		t.Errorf("a later layout gives %v", err)
+	}
+}
+
+func TestAScheduleIsKeptApartFromTheBlob(t *testing.T) {
+	// A report printed this token.
+	const text = "2.ziCRzHQ3kcx0NwKZ9gEABafRkMAFAAAAAACc8Yo"
+	want, err := Parse(text)
+	if err != nil || !want.Interleaved || want.Schedule != "\xa7\xd1\x90\xc0\x05" || want.Blob != "\x00\x00\x00\x00\x00" || want.String() != text {
+		t.Fatalf("%s reads as %+v, %v", text, want, err)
+	}
+	for _, want.Schedule = range []string{"", "\x00", strings.Repeat("\xff", 300)} {
+		if got, err := Parse(want.String()); got != want || err != nil {
+			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		}
+	}
+	searched := Token{Conditions: Conditions{Interleaved: true}, Batch: search.Batch{Budget: 1, Workers: 1}}
+	if got, err := Parse(searched.String()); got != searched || err != nil {
+		t.Errorf("got %+v, %v; want %+v", got, err, searched)
+	}
+}
+
+func TestAScheduleThatIsCutShortIsNoticed(t *testing.T) {
+	whole := Token{Blob: "b", Layout: choice.Layout2, Schedule: "plan", Conditions: Conditions{Interleaved: true}}
+	data, _ := base64.RawURLEncoding.DecodeString(whole.String()[2:])
+	for cut := 1; cut <= len("\x04planb"); cut++ {
+		kept := slices.Clone(data[:len(data)-checksumSize-cut])
+		if got, err := Parse("2." + base64.RawURLEncoding.EncodeToString(append(kept, checksum(kept)...))); !errors.Is(err, errGarbled) {
+			t.Errorf("without its last %d bytes, it reads as %+v, %v", cut, got, err)
+		}
+	}
+}
+
+func TestOnlyAPlainRunLacksInterleaving(t *testing.T) {
+	plain, interleaved := Conditions{}, Conditions{Interleaved: true}
+	if got := [2]string{interleaved.Missing(plain), plain.Missing(interleaved)}; got != [2]string{"with go tool interleave", ""} {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -1,0 +1,4 @@
+package linear
+
+// CheckTime lets a test shorten the limit on a check.
+var CheckTime = &checkTime

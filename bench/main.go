@@ -40,6 +40,7 @@ var sections = []section{
 	{"scale", "Long runs", benchScale},
 	{"startup", "From a warm cache to the first case, hash check included", benchStartup},
 	{"rebuild", "Editing a test and running go test, with a warm build cache", benchRebuild},
+	{"interleaving", "Concurrency bugs with and without go tool interleave: 100 cases, seeds 1 to 20", benchInterleaving},
 	{"fuzzing", "Under go test -fuzz", benchFuzzing},
 }
 

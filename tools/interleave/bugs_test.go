@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
@@ -75,6 +76,14 @@ func TestEachTokenRepeatsItsReport(t *testing.T) {
 	for bug := range bugs {
 		t.Run(bug, func(t *testing.T) {
 			t.Parallel()
+			if race.Enabled && (bug == "late-add" || bug == "send-after-close") {
+				// These are data races too, and the detector reports a race only once in a process.
+				report := wantFailed(t, f.Run(t, "TestBug$/^"+bug, "HEGEL_SEED=1"), "DATA RACE")
+				for range processes {
+					wantFailed(t, f.Run(t, "TestBug$/^"+bug, "HEGEL_REPLAY="+tokenOf(t, report)), "DATA RACE")
+				}
+				return
+			}
 			report := bugReport(t, f, bug, 1)
 			for i := range processes {
 				output := wantFailed(t, f.Run(t, "TestBug$/^"+bug, "HEGEL_REPLAY="+tokenOf(t, report),

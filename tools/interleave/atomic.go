@@ -42,8 +42,11 @@ func hookAtomic(d *draft, f *ast.FuncDecl) {
 	if len(d.insertions) == 0 {
 		d.insert(d.syntax.Name.End(), `; import _ "unsafe"`) // A file needs it for go:linkname.
 	}
+	linksName := func(c *ast.Comment) bool {
+		return strings.HasPrefix(c.Text, "//go:linkname") && strings.HasSuffix(c.Text, " "+name)
+	}
 	for _, group := range d.syntax.Comments {
-		if i := slices.IndexFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:linkname") && strings.HasSuffix(c.Text, " "+name) }); i >= 0 {
+		if i := slices.IndexFunc(group.List, linksName); i >= 0 {
 			d.insert(group.List[i].Slash, "// ") // A name can have only one such directive.
 		}
 	}

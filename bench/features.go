@@ -182,7 +182,7 @@ func helper(t testing.TB) {
 
 // compare times f at size n, in milliseconds, and beside rapid. A failing run fails on a
 // draw that comes after the feature's, so all that the feature drew has to be shrunk away.
-func (f feature) compare(n int, failing bool) string {
+func (f feature) compare(n int, failing bool, rounds int) string {
 	const cases, threshold = 100, 900
 	seed := 0
 	contenders := []func() float64{func() float64 {
@@ -206,7 +206,7 @@ func (f feature) compare(n int, failing bool) string {
 			})
 		})
 	}
-	seconds, ratios := inTurn(3, contenders...)
+	seconds, ratios := inTurn(rounds, contenders...)
 	if f.theirs == nil {
 		return fmt.Sprintf("%.1f|", 1e3*seconds)
 	}
@@ -218,7 +218,7 @@ func benchFeatures() {
 	t := newTable("feature|pass 5||pass 200||fail 5||fail 20|")
 	for _, group := range [][]feature{generators(), collections(), machines()} {
 		for _, f := range group {
-			t.row("%s|%s|%s|%s|%s", f.name, f.compare(5, false), f.compare(200, false), f.compare(5, true), f.compare(20, true))
+			t.row("%s|%s|%s|%s|%s", f.name, f.compare(5, false, 3), f.compare(200, false, 3), f.compare(5, true, 3), f.compare(20, true, 3))
 		}
 	}
 	t.end()

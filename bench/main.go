@@ -28,6 +28,8 @@ type section struct {
 var sections = []section{
 	{"calls", "Whole runs of 100 cases, beside the same draws from C", benchCalls},
 	{"shrinking", "The shrinking challenge: 1,000 cases, seeds 0 to 29", benchShrinking},
+	{"needless", "Shrinking away 20 values that do not matter", benchNeedless},
+	{"long", "Shrinking input that has to stay long", benchLong},
 	{"bugs", "Planted bugs: 1,000 cases, seeds 0 to 9", benchBugs},
 	{"trees", "ETNA's search trees and red-black trees: 1,000 cases, 10 seeds", benchTrees},
 	{"terms", "Typed lambda terms: 1,000 cases, 10 seeds", benchTerms},
@@ -45,7 +47,7 @@ var sections = []section{
 }
 
 // roles are the jobs that this program does as a child of itself.
-var roles = map[string]func(){"serve": serveCalls, "cases": runCases, "first": reachFirstCase}
+var roles = map[string]func(){"serve": serveCalls, "cases": runCases, "first": reachFirstCase, "long": shrinkLong}
 
 // scratch is a folder for programs that are built along the way.
 var scratch string

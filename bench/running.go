@@ -66,9 +66,14 @@ func runCases() {
 			gen.String().Draw(t)
 		}, cases, 1)
 	})
-	// The peak that wait reports would include the parent's.
+	fmt.Println(seconds, peakKilobytes())
+}
+
+// peakKilobytes returns the most memory that this process has had. The peak that wait reports would
+// include the parent's.
+func peakKilobytes() string {
 	_, kilobytes, _ := strings.Cut(string(must(os.ReadFile("/proc/self/status"))), "VmHWM:")
-	fmt.Println(seconds, strings.Fields(kilobytes)[0])
+	return strings.Fields(kilobytes)[0]
 }
 
 // inChild runs this program in a role, and returns what it prints.

@@ -55,9 +55,24 @@ func Duration(d time.Duration) Option {
 	return set(func(s *settings.Settings) { s.Duration = d })
 }
 
+// ShrinkTime is the most time to spend on shrinking and explaining one failure. The report then
+// shows the best input so far. The default is five minutes, or HEGEL_SHRINK_TIME.
+func ShrinkTime(d time.Duration) Option {
+	if d <= 0 {
+		return invalid("ShrinkTime(%v) leaves no time: give a positive time, or leave PhaseShrink out of Phases", d)
+	}
+	return set(func(s *settings.Settings) { s.ShrinkTime = d })
+}
+
+// ChildProcesses lets [Test] run the test binary again, to shrink a case that hangs, kills its
+// process or has a data race. A child repeats TestMain and the set-up of the test, so turn this
+// off if those must not run twice at the same time. It is on by default, or as
+// HEGEL_CHILD_PROCESSES says.
+func ChildProcesses(on bool) Option { return set(func(s *settings.Settings) { s.ChildProcesses = on }) }
+
 // CaseTimeout fails a case that takes longer than d of real time. Its context is cancelled and
-// its cleanups run, but Go cannot stop its goroutines. If they are blocked, the case shrinks like
-// any other. If one keeps running, shrinking stops, since it would slow down the cases after it.
+// its cleanups run, but Go cannot stop its goroutines, so [Test] shrinks it in a child process.
+// Without one, shrinking stops at a case that keeps running, since that would slow down the others.
 // The default is no limit, or HEGEL_CASE_TIMEOUT.
 func CaseTimeout(d time.Duration) Option {
 	if d <= 0 {

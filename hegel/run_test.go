@@ -76,6 +76,6 @@ func TestContextKeepsAFailureThatIsBeingShrunk(t *testing.T) {
 		}
 	}
 	f := mustFail(t, property, hegel.Context(ctx))
-	wantText(t, f, "smallest input so far")
+	wantText(t, f, "best input so far")
 	hegel.Equal(t, mustFail(t, property, hegel.Replay(f.Token)).Draws, f.Draws)
 }

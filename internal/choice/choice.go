@@ -18,7 +18,7 @@ type Kind uint8
 
 // The kinds of choice.
 const (
-	// Hole stands in an edited record for choices that are left open. See [OneHole] and [SpanHole].
+	// Hole stands in an edited record for choices that are left open. See [OneHole], [SpanHole] and [RankHole].
 	Hole Kind = iota
 	Boolean
 	Integer // fits in an int64 or a uint64
@@ -66,6 +66,8 @@ type Notes struct {
 	Forced bool
 	// Negative is whether an Integer's Bits are to be read as a negative int64.
 	Negative bool
+	// Least is whether the choice is known to need no lowering. Only [NewCandidate] sets it.
+	Least bool
 }
 
 // OfBool returns a Boolean choice.
@@ -111,6 +113,14 @@ func OneHole() Choice { return Choice{} }
 // SpanHole returns a hole that stands for every choice up to the end of the open span
 // with the given depth.
 func SpanHole(depth int32) Choice { return Choice{Bits: uint64(depth)} }
+
+// RankHole returns a hole that stands for one choice, the one that [Request.Ranked] gives for rank.
+func RankHole(rank int) Choice { return Choice{Notes: Notes{Role: Pick}, Bits: uint64(rank)} }
+
+// Same reports whether c and other have the same value.
+func (c Choice) Same(other Choice) bool {
+	return c.Kind == other.Kind && c.Bits == other.Bits && c.Negative == other.Negative && c.Data == other.Data
+}
 
 // Bool returns the value of a Boolean.
 func (c Choice) Bool() bool { return c.Bits != 0 }

@@ -1,12 +1,15 @@
 package choice
 
+import "strings"
+
 // A Replay is the source that repeats a record. It takes a choice from another source
 // wherever the record has a hole, has ended, or has a choice that the request does not allow.
 type Replay struct {
 	record *Record
 	filler Source
-	// Limit, if it is not 0, is how many choices the root stream may make before it overruns.
-	Limit int
+	// limit is 0 unless the record is a candidate of the shrinker. It is then how many choices
+	// a stream may make before it overruns.
+	limit int
 
 	next, made int
 	depth      int32 // how many spans are open
@@ -19,6 +22,13 @@ type Replay struct {
 // NewReplay returns a source for record, which it does not change. filler makes the other choices.
 func NewReplay(record *Record, filler Source) *Replay { return &Replay{record: record, filler: filler} }
 
+// NewCandidate returns a source for a record that the shrinker has edited. Its filler is
+// [Simplest], but of text with a wrong letter it replaces only that letter. It overruns after limit
+// choices, which must be positive.
+func NewCandidate(record *Record, limit int) *Replay {
+	return &Replay{record: record, filler: Simplest{}, limit: limit}
+}
+
 // take returns the record's next choice, or a hole if it has none.
 func (p *Replay) take() Choice {
 	if p.holeDepth > 0 {
@@ -30,7 +40,7 @@ func (p *Replay) take() Choice {
 	}
 	c := p.record.Choices[p.next]
 	p.next++
-	if c.Kind == Hole && int32(c.Bits) <= p.depth {
+	if c.Kind == Hole && c.Role != Pick && int32(c.Bits) <= p.depth {
 		p.holeDepth = int32(c.Bits)
 	}
 	return c
@@ -39,8 +49,8 @@ func (p *Replay) take() Choice {
 // Choose implements [Source].
 func (p *Replay) Choose(r *Request, earlier []Choice) (Choice, error) {
 	p.made++
-	if p.Limit > 0 && p.made > p.Limit {
-		return Choice{}, ErrOverrun
+	if p.limit > 0 {
+		return p.chooseForCandidate(r)
 	}
 	if c := p.take(); c.Kind != Hole {
 		if r.Allows(c) {
@@ -49,6 +59,32 @@ func (p *Replay) Choose(r *Request, earlier []Choice) (Choice, error) {
 		p.misfit = true
 	}
 	return p.filler.Choose(r, earlier)
+}
+
+func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
+	if p.made > p.limit {
+		return Choice{}, ErrOverrun
+	}
+	switch c = p.take(); {
+	case c.Kind == Hole && c.Role == Pick:
+		c, err = r.Ranked(c.Bits)
+		c.Least = true
+	case c.Kind == Text && r.Kind == Text && r.Language == nil && !r.Letters.HasAll(c.Data):
+		c = OfText(strings.Map(func(letter rune) rune {
+			if r.Letters.Has(letter) {
+				return letter
+			}
+			return simplestLetter(r.Letters)
+		}, c.Data))
+	}
+	if err != nil || !r.Allows(c) {
+		c, err = r.Simplest()
+		c.Least = true
+	}
+	if r.Kind == Integer {
+		c.Least = c.Bits == r.NearestZero() // Its bounds may have changed with an earlier choice.
+	}
+	return c, err
 }
 
 // StartSpan implements [Source].
@@ -60,7 +96,8 @@ func (p *Replay) StartSpan(label uint64) {
 // StopSpan implements [Source].
 func (p *Replay) StopSpan(discard bool) {
 	p.depth--
-	if p.depth < p.holeDepth {
+	// A value that is discarded is made again, so its hole stays open.
+	if p.depth < p.holeDepth && (!discard || p.depth+1 < p.holeDepth) {
 		p.holeDepth = 0
 	}
 	p.filler.StopSpan(discard)
@@ -72,7 +109,7 @@ func (p *Replay) Fork() (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	fork := &Replay{record: &Record{}, filler: filler, Limit: p.Limit}
+	fork := &Replay{record: &Record{}, filler: filler, limit: p.limit}
 	switch c := p.take(); c.Kind {
 	case Fork:
 		fork.record = p.record.Forks[c.Bits]

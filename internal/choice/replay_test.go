@@ -79,8 +79,7 @@ func TestReplayOfAForkThatWasNotRecordedIsAMisfit(t *testing.T) {
 }
 
 func TestReplayOverrunsPastItsLimit(t *testing.T) {
-	replay := NewReplay(numbers(5, 6, 7), Simplest{})
-	replay.Limit = 2
+	replay := NewCandidate(numbers(5, 6, 7), 2)
 	take(t, replay, 2)
 	if _, err := replay.Choose(new(signed(1, 9)), nil); !errors.Is(err, ErrOverrun) {
 		t.Errorf("got %v, want an overrun", err)

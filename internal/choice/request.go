@@ -3,6 +3,7 @@ package choice
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -148,6 +149,57 @@ func (r *Request) Simplest() (Choice, error) {
 			return OfText(string(text)), err
 		}
 		return OfText(simplestText(r.Letters, int(r.Min))), nil
+	}
+}
+
+// Ranked returns one of a sequence of simple answers that starts with the simplest. They differ
+// from each other if r has enough answers, and is not for a language. r may not allow the result.
+func (r *Request) Ranked(rank uint64) (Choice, error) {
+	// spell writes rank with the given number of symbols, the shorter words first.
+	spell := func(symbols uint64) (word []uint64) {
+		for n := rank; n > 0 && len(word) < 64; n /= symbols {
+			if r.Min == 0 {
+				n--
+			}
+			word = append(word, n%symbols)
+		}
+		word = append(word, make([]uint64, max(int(r.Min)-len(word), 0))...)
+		slices.Reverse(word)
+		return word
+	}
+	switch {
+	case r.Kind == Integer:
+		zero := r.NearestZero()
+		switch both := min(r.Max-zero, zero-r.Min); {
+		case (rank+1)/2 > both && r.Max-zero > both:
+			return r.Integer(zero + rank - both), nil
+		case (rank+1)/2 > both:
+			return r.Integer(zero - rank + both), nil
+		case rank%2 == 1:
+			return r.Integer(zero + (rank+1)/2), nil
+		default:
+			return r.Integer(zero - rank/2), nil
+		}
+	case r.Kind == Float:
+		return OfFloat(r.Floats.NearZero() + float64(rank)), nil
+	case r.Kind == Bytes:
+		var data []byte
+		for _, symbol := range spell(256) {
+			data = append(data, byte(symbol))
+		}
+		return OfBytes(data), nil
+	case r.Kind == Text && r.Language == nil:
+		letters := r.Letters
+		if from := letters.Between(simplestLetter(letters), utf8.MaxRune); from.Len() > 1 {
+			letters = from
+		}
+		var text []rune
+		for _, symbol := range spell(uint64(min(letters.Len(), 10))) {
+			text = append(text, letters.At(int(symbol)))
+		}
+		return OfText(string(text)), nil
+	default:
+		return r.Simplest()
 	}
 }
 

@@ -46,6 +46,9 @@ type Setup struct {
 	Capture bool
 	// Echo, if set, sees each entry as it is added. It needs Capture.
 	Echo func(journal.Entry)
+	// Mirror, if set, can keep a copy of the journal. It is told that the journal of a stream now
+	// ends before index, and goes on with e unless that is nil. It needs Capture.
+	Mirror func(stream, index int, title string, e *journal.Entry)
 	// Known is the origin of a failure whose message is not needed.
 	Known string
 	// StopAfter, if it is not 0, ends the case as an overrun after that many outermost draws

@@ -23,8 +23,36 @@ func (s *Stream) add(e journal.Entry) {
 	}
 	e.Depth = s.headings
 	s.Entries = append(s.Entries, e)
-	if s.c.Echo != nil && e.Kind != journal.InnerDraw && e.Kind != journal.Loop {
+	s.echoLatest()
+}
+
+// echoLatest shows the latest entry to whatever follows the case as it runs.
+func (s *Stream) echoLatest() {
+	if !s.c.Capture {
+		return
+	}
+	last := len(s.Entries) - 1
+	if e := s.Entries[last]; s.c.Echo != nil && isFinal(e) {
 		s.c.Echo(e)
+	}
+	s.mirrorFrom(last)
+}
+
+// isFinal reports whether e will be neither dropped nor changed when its draw or loop ends.
+func isFinal(e journal.Entry) bool { return e.Kind != journal.InnerDraw && e.Kind != journal.Loop }
+
+// mirrorFrom tells the mirror, if there is one, that the journal has changed from index on.
+func (s *Stream) mirrorFrom(index int) {
+	if s.c.Mirror == nil {
+		return
+	}
+	if index == len(s.Entries) {
+		s.c.Mirror(int(s.number), index, s.title, nil)
+	}
+	for ; index < len(s.Entries); index++ {
+		if isFinal(s.Entries[index]) {
+			s.c.Mirror(int(s.number), index, s.title, &s.Entries[index])
+		}
 	}
 }
 
@@ -57,6 +85,7 @@ func (s *Stream) Under(kind journal.Kind, text string, body func()) bool {
 		return true
 	}
 	s.Entries = s.Entries[:min(count-1, len(s.Entries))]
+	s.mirrorFrom(len(s.Entries))
 	return false
 }
 
@@ -67,8 +96,11 @@ func (s *Stream) Absorb(fork *Stream) {
 	fork.mu.Lock()
 	defer fork.mu.Unlock()
 	if s.state != closed {
+		before := len(s.Entries)
 		s.Entries = journal.AppendSection(s.Entries, fork.title, fork.Entries, s.headings)
 		fork.Entries = nil
+		s.mirrorFrom(before)
+		fork.mirrorFrom(0)
 	}
 }
 
@@ -234,6 +266,9 @@ func (s *Stream) dropInnerDraws() {
 	}
 	kept := slices.DeleteFunc(s.Entries[start:], func(e journal.Entry) bool { return e.Kind == journal.InnerDraw })
 	s.Entries = s.Entries[:start+len(kept)]
+	if len(kept) > 0 {
+		s.mirrorFrom(start)
+	}
 }
 
 // Inner notes a value that a generator is handing to user code, so that a report can show it

@@ -30,6 +30,9 @@ func NewScript(site *stack.Frame, values []any, open bool) *Script {
 	return &Script{site: site, values: values, open: open}
 }
 
+// Site returns where the values were written.
+func (p *Script) Site() *stack.Frame { return p.site }
+
 // Unused returns how many values no draw took. Call it once the case has ended.
 func (p *Script) Unused() int { return len(p.values) }
 

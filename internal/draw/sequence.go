@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/purehegel/purehegel/internal/choice"
@@ -149,10 +150,15 @@ func (q *Sequence) drop() {
 	q.count--
 	q.misses++
 	const patience = 10
+	// In a long collection, a long run of misses is bound to come by chance.
+	bonus := 4 * bits.Len(uint(q.count/64))
+	if q.s.Layout() == choice.Layout1 {
+		bonus = 0
+	}
 	switch {
 	case q.count < q.lo && q.misses > patience*min(q.count, 100):
 		q.s.Reject("a collection that could not find enough distinct elements")
-	case q.count >= q.lo && q.misses > patience:
+	case q.count >= q.lo && q.misses > patience+bonus:
 		q.hi = q.count
 	case q.unused == nil:
 		q.listUnused()

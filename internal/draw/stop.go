@@ -303,9 +303,9 @@ func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 	s.attempts++
 	headings, heading := s.headings, len(s.Entries)
 	if rule != nil {
-		e := s.addBrief(journal.Step, int32(len(s.Record.Choices)), *rule)
-		if s.c.Echo != nil {
-			s.c.Echo(*e)
+		s.addBrief(journal.Step, int32(len(s.Record.Choices)), *rule)
+		if s.c.Capture {
+			s.echoLatest()
 		}
 		s.headings++
 	}
@@ -361,6 +361,7 @@ func (s *Stream) Abandon(mark Mark) {
 	s.depths = mark.depths
 	if !failedHere {
 		s.Entries = s.Entries[:len(s.Entries)-len(entries)]
+		s.mirrorFrom(len(s.Entries))
 		s.Observations = s.Observations[:min(int(mark.observations), len(s.Observations))]
 	}
 	kept := min(int(mark.taken), len(s.taken))

@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"hegel/gen"},
 	{"hegel"},
 	{"internal/runner"},
+	{"internal/observe"},
 	{"internal/backend", "internal/machine", "internal/report"},
 	{"internal/database", "internal/token", "internal/draw"},
 	{"internal/search", "internal/shrink", "internal/pyregex"},
@@ -29,7 +30,7 @@ var layers = [][]string{
 	// The rest know nothing of choices.
 	{"internal/equal", "internal/journal", "internal/schedule", "internal/stats", "internal/testenv", "internal/e2e"},
 	{
-		"internal/alphabet", "internal/cache", "internal/engine", "internal/gosrc", "internal/literals",
+		"internal/alphabet", "internal/cache", "internal/child", "internal/engine", "internal/gosrc", "internal/literals",
 		"internal/race", "internal/settings", "internal/source", "internal/stack",
 	},
 }

@@ -55,6 +55,9 @@ func OfRune(r rune) Value {
 	return Value{root: *text(strconv.QuoteRune(r)), exact: true}
 }
 
+// Verbatim returns an inexact value that reads as the given text.
+func Verbatim(text string) Value { return Value{root: node{form: formProse, content: text}} }
+
 // Exact reports whether Line compiles in the package and equals the original.
 // It is false for cycles, funcs, channels, pointers or maps that alias each
 // other, map keys that hold pointers or monotonic clock readings, what other

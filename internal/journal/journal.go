@@ -57,6 +57,10 @@ type Shown struct {
 	Wrap         func(any) any
 	// Picked, if it is not 0, is the value's number in the pool that it was picked from.
 	Picked int
+	// Any is whether the case failed in the same way with every other value that was tried.
+	// AnyFields lists the selectors of the fields for which that holds.
+	Any       bool
+	AnyFields []string
 }
 
 // Evaluate returns a new copy of what the value's source, which must be exact, evaluates to.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/purehegel/purehegel/internal/journal"
-	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -21,6 +20,7 @@ type Phase uint8
 const (
 	Search         Phase = iota
 	RepeatedSearch       // from a token, or after a crash
+	Crash                // an earlier process died
 	Saved
 	Fuzz
 	Example
@@ -36,6 +36,7 @@ const (
 	NotShrunk Shrinking = iota
 	Smallest
 	OutOfTime
+	Stalled // every round of edits still helped a little
 	Unrepeatable
 	Race
 	Spinning  // a case that timed out has left a goroutine running
@@ -57,9 +58,8 @@ type Finding struct {
 	Shrinking Shrinking
 
 	Entries []journal.Entry
-	// Schedule is nil unless a scheduler controlled the case. Titles then names each of its streams.
-	Schedule *schedule.Trace
-	Titles   []string
+	// Interleaving is the result of [Interleaving].
+	Interleaving string
 	// Package is the import path of the package that values are written for.
 	Package string
 	// Others are the failures at other lines that have no report of their own.
@@ -86,8 +86,8 @@ func (f *Finding) Text() string {
 		fmt.Fprintf(&text, "bug %d of %d: ", f.Number, f.Count)
 	}
 	text.WriteString(f.headline() + "\n" + Story(f.Entries, f.Package) + "\n")
-	if f.Schedule != nil && f.Schedule.Goroutines > 1 {
-		text.WriteString("\n" + interleaving(f.Schedule, f.Titles) + "\n")
+	if f.Interleaving != "" {
+		text.WriteString("\n" + f.Interleaving + "\n")
 	}
 	for _, part := range [][2]string{
 		{"also:  ", f.others()}, {"best:  ", f.scores()}, {"flaky: ", f.Caveat}, {"keep:  ", f.Keep}, {"rerun: ", f.Rerun},
@@ -108,6 +108,8 @@ func (f *Finding) headline() string {
 		return fmt.Sprintf("the Replay at %s failed:", f.Option)
 	case ReplayVariable:
 		return "the case in HEGEL_REPLAY failed:"
+	case Crash:
+		what = "an earlier run died, and a child process found out why"
 	case Saved:
 		what = "a saved failure still fails"
 	case Fuzz:
@@ -123,7 +125,8 @@ func (f *Finding) headline() string {
 	return what + "; " + [...]string{
 		NotShrunk:    "not shrunk:",
 		Smallest:     "smallest input found:",
-		OutOfTime:    "shrinking ran out of time, and this is the smallest input so far:",
+		OutOfTime:    "shrinking ran out of time, and this is the best input so far:",
+		Stalled:      "shrinking was stopped because it had become very slow, and this is the best input so far:",
 		Unrepeatable: "it could not be repeated, so these are its draws as the case left them:",
 		Race:         "not shrunk, since a race is only reported once:",
 		Spinning:     "not shrunk further, since a goroutine that timed out is still running and would slow down other cases:",

@@ -2,13 +2,20 @@ package report
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/purehegel/purehegel/internal/schedule"
+	"github.com/purehegel/purehegel/internal/stack"
 )
 
-// interleaving says which goroutine ran when. titles names the streams of the case.
-func interleaving(trace *schedule.Trace, titles []string) string {
+// Interleaving says which goroutine ran when. titles names the streams of the case. It returns ""
+// if trace is nil, or has nothing to tell.
+func Interleaving(trace *schedule.Trace, titles []string) string {
+	if trace == nil || trace.Goroutines < 2 || titles == nil {
+		return ""
+	}
 	heading := map[int]string{0: "no preemption", 1: "1 preemption"}[trace.Preemptions]
 	if heading == "" {
 		heading = fmt.Sprint(trace.Preemptions, " preemptions")
@@ -49,19 +56,27 @@ func goroutineName(g *schedule.Identity, titles []string, withStart bool) string
 	}
 }
 
+// place returns the user's line, and the line inside a dependency if that is where g stopped.
+func place(g stack.Goroutine) string {
+	if i := slices.IndexFunc(g.Calls, func(f *stack.Frame) bool { return !f.IsStandard() }); i >= 0 && g.Calls[i] != g.Line {
+		return fmt.Sprintf("%s (at %s in %s)", g.Line, g.Calls[i], path.Base(g.Calls[i].Package()))
+	}
+	return g.Line.String()
+}
+
 func ending(turn schedule.Turn) string {
 	switch turn.Ending {
 	case schedule.Preempted:
-		return fmt.Sprintf("is preempted at %s, %s", turn.Line, turn.State)
+		return fmt.Sprintf("is preempted at %s, %s", place(turn.Goroutine), turn.State)
 	case schedule.TimeSlice:
-		return fmt.Sprintf("has run for long, and gives way at %s, %s", turn.Line, turn.State)
+		return fmt.Sprintf("has run for long, and gives way at %s, %s", place(turn.Goroutine), turn.State)
 	case schedule.Yielded:
-		return fmt.Sprintf("yields at %s", turn.Line)
+		return fmt.Sprintf("yields at %s", place(turn.Goroutine))
 	case schedule.Blocked:
 		if turn.InOurs {
 			return "waits for the others"
 		}
-		return fmt.Sprintf("blocks at %s, in %s", turn.Line, turn.State)
+		return fmt.Sprintf("blocks at %s, in %s", place(turn.Goroutine), turn.State)
 	case schedule.Uncontrolled:
 		return "reaches no scheduling point in time, so others run beside it. This may not repeat"
 	case schedule.Returned:
@@ -81,7 +96,7 @@ func Waiting(waiting []schedule.Waiting, titles []string) string {
 		case w.InOurs:
 			text.WriteString("\n" + name + " waits for the others")
 		default:
-			fmt.Fprintf(&text, "\n%s waits at %s, in %s", name, w.Line, w.State)
+			fmt.Fprintf(&text, "\n%s waits at %s, in %s", name, place(w.Goroutine), w.State)
 		}
 		if w.ForEarlierCase {
 			text.WriteString(", for a lock that an earlier case left held")

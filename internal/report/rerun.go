@@ -68,12 +68,17 @@ func Rerun(test, replay string) string {
 	return rerun(runtime.GOOS == "windows", append(command, thisBuild().flags...), TestedPackage(), test, variables)
 }
 
+// RunPattern returns the pattern for go test -run that matches only the named test. Each level
+// of a name is matched by a regexp of its own.
+func RunPattern(test string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
+}
+
 type variable struct{ name, value string }
 
 // rerun returns the shell command whose first words are given.
 func rerun(powershell bool, words []string, pkg, test string, variables []variable) string {
-	// go test matches each level of a name by a regexp of its own.
-	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
+	pattern := RunPattern(test)
 	if strings.HasPrefix(test, "Benchmark") {
 		words = append(words, "-run", "^$", "-bench", pattern)
 	} else {

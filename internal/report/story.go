@@ -124,7 +124,8 @@ func (t *Teller) tell(e journal.Entry, limit int) string {
 }
 
 func (t *Teller) assignment(e journal.Entry, used, limit int) string {
-	target, note := t.Name(e), ""
+	name := t.Name(e)
+	target, note := name, ""
 	switch {
 	case target == "":
 		target = "_ = "
@@ -137,7 +138,19 @@ func (t *Teller) assignment(e journal.Entry, used, limit int) string {
 		note = "inside a generator"
 	}
 	shown := e.Show(t.pkg)
-	return target + call(shown, shown.Source.Wrap(used+len(target), width, limit)) + comment(e.Site, note)
+	text := target + call(shown, shown.Source.Wrap(used+len(target), width, limit)) + comment(e.Site, note)
+	if shown.Any {
+		text += "  // any value"
+	} else if len(shown.AnyFields) > 0 {
+		text += "\n// any value: " + name + strings.Join(shown.AnyFields, ", "+name)
+	}
+	return text
+}
+
+// Value returns the value of a draw as a report would show it.
+func (t *Teller) Value(e journal.Entry) string {
+	shown := e.Show(t.pkg)
+	return call(shown, shown.Source.Wrap(0, width, maxEntryBytes))
 }
 
 // Source returns a value on one line.

@@ -36,6 +36,8 @@ func runExplicit(x *executor) (failures []*Failure) {
 func runExample(x *executor, e Example) []*Failure {
 	const tries = 200
 	r := x.r
+	x.how = "an explicit example"
+	defer func() { x.how = "" }()
 	var source choice.Source = choice.NoInput()
 	random := search.New(0, nil, false).NewWorker(0)
 	for try, schedules := 1, 0; ; try++ {

@@ -3,6 +3,7 @@ package runner
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
@@ -26,6 +27,11 @@ type executor struct {
 	marker *database.Marker
 	// suspect is whether to echo cases, because the last run died in one like them.
 	suspect bool
+	// live is whether to tell the parent process of each choice as it is made. Suspect cases then
+	// tell it of their entries too, and are not echoed.
+	live bool
+	// how says where the next cases come from, for HEGEL_OBSERVE. If it is "", they are not observed.
+	how string
 	// echoNumber is the number of the next case when it is echoed, or 0 outside the search.
 	echoNumber int
 	engine     *backend.Session // nil until it is needed
@@ -68,7 +74,15 @@ func (x *executor) capturing(layout choice.Layout) *draw.Setup {
 // A usage error ends the whole run, so execute adds it to the verdict. That cannot be left to the
 // caller, because the mistake may be one that ends the goroutine.
 func (x *executor) execute(source choice.Source, setup *draw.Setup) *draw.Result {
-	result := x.probe(source, setup, true)
+	var result *draw.Result
+	if log := x.r.observed; log != nil && x.how != "" {
+		captured, began := *setup, time.Now()
+		captured.Logs, captured.Capture = true, true
+		result = x.probe(source, &captured, true)
+		failToObserve(x.r, log.Add(result, x.how, time.Since(began)))
+	} else {
+		result = x.probe(source, setup, true)
+	}
 	if len(result.Observations) > 0 && result.Outcome != draw.Rejected && result.Outcome != draw.Overrun {
 		x.r.verdict.noteScores(result.Observations)
 	}
@@ -78,15 +92,19 @@ func (x *executor) execute(source choice.Source, setup *draw.Setup) *draw.Result
 // probe is execute, except that unless strict is true, a usage error is only the case's outcome.
 func (x *executor) probe(source choice.Source, setup *draw.Setup, strict bool) *draw.Result {
 	r, result := x.r, &x.result
-	if r.settings.Echo || x.suspect {
+	if x.live {
+		source, setup = withMirror(x, source, setup)
+	} else if r.settings.Echo || x.suspect {
 		setup = withEcho(x, setup)
+	}
+	if r.settings.Echo || x.suspect {
 		defer awaitGoroutines(runtime.NumGoroutine())
 	}
 	c := draw.NewCase(setup, source, result)
 	x.current.Store(c)
 	var scheduler *schedule.Scheduler
 	if r.interleaved {
-		scheduler = newScheduler(r, c)
+		scheduler = newScheduler(x, c)
 	}
 	races := watchRaces()
 	defer func() {
@@ -183,6 +201,10 @@ func (w raceWatch) blame(result *draw.Result, r *run) {
 	if !alone {
 		message += ".\nAnother property was running at the same time, so check that the race is this one's"
 	}
+	failByRace(result, r, message)
+}
+
+func failByRace(result *draw.Result, r *run, message string) {
 	result.Entries = append(result.Entries, journal.Entry{Kind: journal.Failure, Text: message})
 	result.Outcome, result.Cause = draw.Failed, draw.Cause{Site: r.Site, Origin: raceOrigin, Message: message, Open: true}
 }

@@ -23,6 +23,8 @@ type Failure struct {
 	// final is whether Result is to be reported as it is, without more replays.
 	final bool
 	flaky bool
+	// inChild is whether Result is from a child process, so that it has its values only as text.
+	inChild bool
 	// search is the token that repeats the search that found it, or nil.
 	search *token.Token
 	// stored is the token of a case that only the engine can replay, or nil.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/purehegel/purehegel/internal/child"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/report"
@@ -15,15 +16,19 @@ import (
 // This file has what a run does differently under go tool interleave, where a scheduler
 // controls the goroutines of each case.
 
-func newScheduler(r *run, c *draw.Case) *schedule.Scheduler {
+func newScheduler(x *executor, c *draw.Case) *schedule.Scheduler {
 	c.LeaveOpen()
-	return schedule.New(scheduledCase{c, r.Site}, schedule.Options{Plan: c.Plan, Unbounded: c.Unbounded, Traced: c.Capture})
+	options := schedule.Options{Plan: c.Plan, Unbounded: c.Unbounded, Traced: c.Capture}
+	if x.live {
+		options.OnSwitch = func(s schedule.Switch) { child.Send(event{Kind: switched, Switch: &s}) }
+	}
+	return schedule.New(scheduledCase{x.r, c}, options)
 }
 
 // A scheduledCase is a [schedule.Case].
 type scheduledCase struct {
-	c    *draw.Case
-	site *stack.Frame
+	r *run
+	c *draw.Case
 }
 
 func (s scheduledCase) Decided() bool { return s.c.Outcome() != draw.Passed }
@@ -35,20 +40,21 @@ func (s scheduledCase) Panicked(value any) {
 	s.Cancel()
 }
 
-func (s scheduledCase) OutOfSteps() {
-	s.c.GiveUp(s.site, fmt.Sprintf("its goroutines were still running after %d scheduling steps. "+
+func (s scheduledCase) OutOfSteps(deadlocked bool, waiting []schedule.Waiting) {
+	if deadlocked {
+		failBlocked(s.r, s.c, waiting, deadlockOrigin, "deadlock: goroutines wait for each other's locks, while others keep running")
+		return
+	}
+	s.c.GiveUp(s.r.Site, fmt.Sprintf("its goroutines were still running after %d scheduling steps. "+
 		"One may be spinning, or waiting while a ticker never stops. "+
-		"If the case is only long, make it shorter, or lift the limit with hegel.UnboundedChoices(true)", schedule.MaxSteps))
+		"If the case is only long, make it shorter, or lift the limit with hegel.UnboundedChoices(true)%s",
+		schedule.MaxSteps, report.Waiting(waiting, s.c.Titles())))
 }
 
 // failBlocked fails a case whose goroutines will never run again, and says where each waits. It
 // returns the line of the first.
-func failBlocked(r *run, c *draw.Case, scheduler *schedule.Scheduler, origin, message string) *stack.Frame {
-	cause := draw.Cause{Site: r.Site, Origin: origin}
-	if c.Outcome() == draw.Failed {
-		return cause.Site // They are waiting for the one that failed.
-	}
-	waiting := scheduler.Waiting()
+func failBlocked(r *run, c *draw.Case, waiting []schedule.Waiting, origin, message string) *stack.Frame {
+	cause := draw.Cause{Site: r.Site, Origin: origin, Message: message + report.Waiting(waiting, c.Titles())}
 	if slices.ContainsFunc(waiting, func(w schedule.Waiting) bool { return w.ForEarlierCase }) {
 		r.watch.lockLeft.Store(true)
 		r.watch.contended.Store(true)
@@ -56,7 +62,6 @@ func failBlocked(r *run, c *draw.Case, scheduler *schedule.Scheduler, origin, me
 	if i := slices.IndexFunc(waiting, func(w schedule.Waiting) bool { return !w.InOurs }); i >= 0 {
 		cause.Site = waiting[i].Line
 	}
-	cause.Message = message + report.Waiting(waiting, c.Titles())
 	c.FailFromOutside(cause)
 	return cause.Site
 }
@@ -123,12 +128,12 @@ func schedulesFor(c *refiner, candidate *draw.Result) int {
 // settleSchedule looks for a schedule with which the best case fails, if its own no longer does.
 // That happens if the case took steps that only the first one in a process takes.
 func settleSchedule(c *refiner) {
-	if !hasChoiceOfSchedule(c.best) {
+	if !hasChoiceOfSchedule(c.best) || c.best.Origin == timeoutOrigin {
 		return
 	}
 	setup := c.setup
 	for range storedSchedules {
-		result, failed := c.run(choice.NewReplay(&c.best.Record, choice.NoInput()), setup)
+		result, failed := c.try(&c.best.Record, 0, setup)
 		if failed && setup != c.setup {
 			c.accept(result.Clone())
 		}
@@ -146,7 +151,7 @@ func shrinkSchedule(c *refiner) bool {
 		return false
 	}
 	try := func(setup *draw.Setup) bool {
-		result, failed := c.run(choice.NewReplay(&c.best.Record, choice.Simplest{}), setup)
+		result, failed := c.try(&c.best.Record, c.limit(), setup)
 		improved := failed && schedule.Simpler(result.Schedule, c.best.Schedule) && !shrink.Simpler(&c.best.Record, &result.Record)
 		if improved {
 			c.accept(result.Clone())

@@ -11,13 +11,17 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/purehegel/purehegel/internal/child"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
-// timeoutOrigin is the origin of every case that outlasts its CaseTimeout.
-const timeoutOrigin = "timeout"
+// These are the origins of every case that outlasts its CaseTimeout, and of every deadlock in a bubble.
+const (
+	timeoutOrigin  = "timeout"
+	deadlockOrigin = "deadlock"
+)
 
 // An isolation runs a case on a goroutine that can be left behind if the case blocks.
 type isolation struct {
@@ -47,6 +51,10 @@ func runIsolated(r *run, c *draw.Case, scheduler *schedule.Scheduler) {
 		return
 	}
 	stuckAt := i.failStuck(timeoutOrigin, fmt.Sprintf("the case was still running after %v", waited))
+	if child.Key != "" {
+		r.watch.blocked.Store(&blockedCase{}) // The parent is about to kill this process.
+		return
+	}
 	if r.settings.Synctest {
 		i.timedOut.Store(true) // A bubble's context and cleanups may only be touched from inside it.
 		draw.Finishes(done, min(limit, time.Hour))
@@ -99,9 +107,7 @@ func goDone(body func()) <-chan struct{} {
 }
 
 func (i *isolation) runProperty() {
-	if i.scheduler == nil || i.r.settings.CaseTimeout > 0 {
-		i.goroutine.Store(new(stack.GoroutineID()))
-	}
+	i.goroutine.Store(new(stack.GoroutineID()))
 	schedule.Begin(0)
 	i.c.Run(i.r.Body)
 }
@@ -120,7 +126,10 @@ func (i *isolation) abandon(done <-chan struct{}, limit time.Duration) {
 // failStuck fails the case, and says where its goroutines are. It returns the line of the first.
 func (i *isolation) failStuck(origin, message string) *stack.Frame {
 	if i.scheduler != nil && origin != timeoutOrigin {
-		return failBlocked(i.r, i.c, i.scheduler, origin, message)
+		// The scheduler does not know of a coroutine that was never stopped.
+		if waiting := i.scheduler.Waiting(); len(waiting) > 0 {
+			return failBlocked(i.r, i.c, waiting, origin, message)
+		}
 	}
 	const maxListed = 10
 	verdict := draw.Cause{Site: i.r.Site, Origin: origin, Message: message}
@@ -173,7 +182,10 @@ func (i *isolation) superviseBubble() {
 		switch {
 		case i.timedOut.Load():
 		case time.Since(start) > endOfTime:
-			i.failStuck("deadlock", "deadlock: every goroutine of the case is blocked")
+			// Otherwise the goroutines are waiting for one that has failed, or has rejected the case.
+			if i.c.Outcome() == draw.Passed {
+				i.failStuck(deadlockOrigin, "deadlock: every goroutine of the case is blocked")
+			}
 		default:
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/journal"
+	"github.com/purehegel/purehegel/internal/observe"
 	"github.com/purehegel/purehegel/internal/report"
+	"github.com/purehegel/purehegel/internal/source"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
@@ -94,6 +97,37 @@ func withEcho(x *executor, setup *draw.Setup) *draw.Setup {
 		fmt.Fprintln(out, "    "+indented(teller.Tell(e)))
 	}
 	return &echoing
+}
+
+// startObserving opens the log that HEGEL_OBSERVE asks for, and returns the function that closes it.
+func startObserving(r *run) (stop func()) {
+	dir := r.settings.Observe
+	if dir == "" {
+		return func() {}
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(source.StartDir, dir)
+	}
+	log, err := observe.Open(dir, r.key, r.host.Package)
+	failToObserve(r, err)
+	if err != nil {
+		return func() {}
+	}
+	r.observed = log
+	return func() {
+		for _, f := range r.verdict.failures {
+			if f.Phase <= report.Crash {
+				failToObserve(r, log.Add(f.Result, "the failing case of the report", 0))
+			}
+		}
+		failToObserve(r, log.Close())
+	}
+}
+
+func failToObserve(r *run, err error) {
+	if err != nil {
+		r.verdict.fail(fmt.Errorf("HEGEL_OBSERVE must name a folder that can be written: %w", err))
+	}
 }
 
 // awaitGoroutines waits a moment for the number of goroutines to fall to n. One that is about to

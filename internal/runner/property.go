@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/purehegel/purehegel/internal/child"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/settings"
@@ -65,6 +66,15 @@ func Test(t testing.TB, p *Property) {
 		key = nextKey(t)
 	}
 	r := newRun(p, t, key)
+	if child.Key != "" {
+		// The parent has checked the test's earlier properties, and will check its later ones.
+		if key == child.Key {
+			r.concludeIfExited(func() { r.start(serve) })
+			t.SkipNow()
+		}
+		return
+	}
+	_, r.children = t.(*testing.T)
 	r.concludeIfExited(func() { r.start(check) })
 	for _, err := range r.verdict.all() {
 		t.Errorf("%v", err)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/draw"
@@ -28,6 +27,8 @@ type refiner struct {
 	// failed and replayed count the last replays of best.
 	failed, replayed int
 
+	// child is nil unless the cases run in a child process.
+	child *remoteRefiner
 	// schedules counts the random schedules that have been tried.
 	schedules uint64
 
@@ -38,35 +39,40 @@ type refiner struct {
 	outOfTime  bool
 }
 
-// maxShrinkTime is the longest that one failure is shrunk for.
-const maxShrinkTime = 300 * time.Second
-
-// refine confirms f, shrinks it, and captures the result. It returns any other failures that it met.
+// refine confirms f, shrinks it, explains it, and captures the result. It returns any other failures that it met.
 func refine(x *executor, f *Failure) []*Failure {
 	r := x.r
 	x.marker.Write(database.Position{})
 	first := f.Result
 	c := &refiner{x: x, f: f, last: r.watch.elapsed()}
-	c.deadline = c.last + maxShrinkTime
-	if !r.watch.windDown.IsZero() {
-		c.deadline = min(c.deadline, r.watch.windDown.Sub(r.watch.began))
-	}
+	c.deadline = min(c.last+min(r.settings.ShrinkTime, forever/2), r.watch.timeLeft())
 	c.accept(first)
 	r.watch.shrinking.Store(first)
 	defer r.watch.shrinking.Store(nil)
 
 	switch {
+	case f.final && f.Phase == report.Saved && f.stored == nil && !needsChild(c) && r.hasPhase(settings.PhaseShrink):
+		// The code may have changed since the failure was saved, so it is explained anew.
+		if free := explain(c); free != nil {
+			c.capture(free)
+		}
 	case f.final:
+	case needsChild(c) && refineInChild(c):
 	case f.Shrinking == report.Race || f.Shrinking == report.Spinning || r.watch.disturbed():
 		c.nameDraws()
 	case !c.confirm():
-		f.Shrinking = report.Unrepeatable
-		c.nameDraws()
+		if !r.watch.disturbed() || !refineInChild(c) {
+			f.Shrinking = report.Unrepeatable
+			c.nameDraws()
+		}
 	default:
 		c.shrink()
-		c.capture()
+		free := explain(c)
+		if !r.watch.disturbed() || !refineInChild(c) {
+			c.capture(free)
+		}
 	}
-	if r.watch.contended.Load() && !f.final && f.Shrinking != report.Race {
+	if r.watch.contended.Load() && !f.final && !f.inChild && f.Result.Origin != raceOrigin {
 		f.Shrinking = report.Contended
 		if r.watch.lockLeft.Load() {
 			f.Shrinking = report.LockLeft
@@ -97,35 +103,77 @@ func (c *refiner) accept(result *draw.Result) {
 	}
 }
 
-// run executes the property, and reports whether it failed in a way that can stand for the
-// failure that is being refined.
+// lastMoment returns the time since the run began at which even the replay for the report must stop.
+func (c *refiner) lastMoment() time.Duration {
+	w := &c.x.r.watch
+	if w.deadline.IsZero() {
+		return forever
+	}
+	return (w.timeLeft() + w.deadline.Sub(w.began)) / 2
+}
+
+// run executes the property in this process, and reports whether it failed in a way that can stand
+// for the failure that is being refined.
 func (c *refiner) run(source choice.Source, setup *draw.Setup) (*draw.Result, bool) {
-	r := c.x.r
 	result := c.x.execute(source, setup)
+	return result, c.judge(result, setup) && !c.x.r.watch.contended.Load()
+}
+
+// try is run for a record, in this process or in the child. Unless limit is 0, the record is a
+// candidate of the shrinker.
+func (c *refiner) try(record *choice.Record, limit int, setup *draw.Setup) (*draw.Result, bool) {
+	if c.child == nil {
+		return c.run(replayOf(record, limit), setup)
+	}
+	result := c.child.execute(record, limit, setup, c.best.Origin)
+	return result, c.judge(result, setup)
+}
+
+func replayOf(record *choice.Record, limit int) *choice.Replay {
+	if limit > 0 {
+		return choice.NewCandidate(record, limit)
+	}
+	return choice.NewReplay(record, choice.NoInput())
+}
+
+// limit returns how many choices a candidate may make, and still be simpler than the best case.
+func (c *refiner) limit() int { return max(c.best.Record.Len(), 1) }
+
+// judge counts an execution, and reports whether its result can stand for the failure.
+func (c *refiner) judge(result *draw.Result, setup *draw.Setup) bool {
+	r := c.x.r
 	c.executions++
 	now := r.watch.elapsed()
 	c.slowest, c.last = max(c.slowest, now-c.last), now
 	if r.watch.progressIsDue(now, r.settings.Verbosity) {
-		r.log.say(fmt.Sprintf("%v: found a failure; shrinking it, %d tries so far", now.Round(time.Second), c.executions))
+		text := fmt.Sprintf("%v: found a failure; shrinking it, %d tries so far", now.Round(time.Second), c.executions)
+		if r.verbose() {
+			text += ". The best input so far is:\n" + report.Story(c.best.Entries, r.host.Package)
+		}
+		r.log.say(text)
 	}
-	if result.Outcome != draw.Failed || r.watch.contended.Load() {
-		return result, false
+	if result.Outcome != draw.Failed || c.child == nil && r.watch.contended.Load() {
+		return false
 	}
 	if result.Origin == c.best.Origin {
-		return result, true
+		return true
 	}
 	isKnown := func(other *Failure) bool { return other.Result.Origin == result.Origin }
 	if !slices.ContainsFunc(c.others, isKnown) && !isKnown(c.f) {
 		other := newFailure(r, c.f.Phase, result, setup.Capture)
-		other.Case, other.After = c.f.Case, true
+		other.Case, other.After, other.inChild = c.f.Case, true, c.child != nil
 		c.others = append(c.others, other)
 	}
 	// With one report for all bugs, the smallest input is the one to show, whichever line it fails at.
-	return result, !r.settings.ReportMultiple && result.Origin != raceOrigin && !r.watch.spinning.Load()
+	// A child is set up for one kind of failure.
+	if c.child != nil {
+		return !r.settings.ReportMultiple && isCrash(result.Origin) && isCrash(c.best.Origin)
+	}
+	return !r.settings.ReportMultiple && result.Origin != raceOrigin && !r.watch.spinning.Load()
 }
 
 func (c *refiner) replay(setup *draw.Setup) (*draw.Result, bool) {
-	return c.run(choice.NewReplay(&c.best.Record, choice.NoInput()), withPlan(setup, c.setup.Plan))
+	return c.try(&c.best.Record, 0, withPlan(setup, c.setup.Plan))
 }
 
 // mustStop reports whether to try no more candidates.
@@ -136,6 +184,9 @@ func (c *refiner) mustStop() bool {
 	// The replays for the report are still to come, and each may be as slow as any so far.
 	c.outOfTime = c.outOfTime || r.cancelled() || !r.watch.virtual && c.last+4*c.slowest > c.deadline ||
 		c.f.flaky && c.executions > maxFlakyExecutions
+	if c.child != nil {
+		return c.outOfTime || c.child.broken != nil
+	}
 	return c.outOfTime || r.verdict.misused.Load() || r.verdict.outerSkipped.Load() || r.watch.disturbed()
 }
 
@@ -161,12 +212,12 @@ func (c *refiner) confirm() bool {
 
 func (c *refiner) noteFlaky() {
 	r, f := c.x.r, c.f
-	if r.verdict.misused.Load() || r.watch.contended.Load() {
+	if r.verdict.misused.Load() || c.child == nil && r.watch.contended.Load() {
 		return // The replays were cut short, and say nothing of the failure.
 	}
 	const what = "a case that failed did not fail again on the same input"
 	switch {
-	case f.flaky:
+	case f.flaky, c.child != nil: // A child may lack something that this process has.
 	case r.settings.Strictness == settings.Forbid:
 		r.verdict.fail(errors.New("the run was stopped: " + what + ", which Nondeterminism(Forbid) does not allow"))
 	case r.settings.Strictness == settings.Warn:
@@ -189,20 +240,25 @@ func (c *refiner) shrink() {
 	if !wanted || f.flaky && r.settings.Strictness == settings.Forbid || !c.toLatestLayout() {
 		return
 	}
+	// A replay as a candidate tells which choices are at their simplest already.
+	if result, failed := c.try(&c.best.Record, c.limit(), c.setup); failed && !shrink.Simpler(&c.best.Record, &result.Record) {
+		c.accept(result.Clone())
+	}
 	shrinkSchedule(c)
-	shrink.Record(&c.best.Record, c.test, c.mustStop)
+	finished := shrink.Record(&c.best.Record, c.test, c.mustStop)
 	if shrinkSchedule(c) {
-		shrink.Record(&c.best.Record, c.test, c.mustStop)
+		finished = shrink.Record(&c.best.Record, c.test, c.mustStop)
 	}
-	if !f.flaky && !c.mustStop() && isSmall(&c.best.Record) {
-		c.shrinkInEngine()
+	if !f.flaky && c.child == nil && !c.mustStop() && isSmall(&c.best.Record) && hasWorkLeft(&c.best.Record) && shrinkInEngine(c) {
+		shrinkSchedule(c)
 	}
-	shrinkSchedule(c)
 	switch {
-	case r.watch.spinning.Load():
+	case c.child == nil && r.watch.spinning.Load():
 		f.Shrinking = report.Spinning
 	case c.mustStop():
 		f.Shrinking = report.OutOfTime
+	case !finished:
+		f.Shrinking = report.Stalled
 	default:
 		f.Shrinking = report.Smallest
 	}
@@ -231,9 +287,7 @@ func (c *refiner) test(candidate *choice.Record) *choice.Record {
 	}
 	var failure *draw.Result
 	for misses, setup := 0, c.setup; needed > 0; {
-		source := choice.NewReplay(candidate, choice.Simplest{})
-		source.Limit = max(c.best.Record.Len(), 1)
-		result, failed := c.run(source, setup)
+		result, failed := c.try(candidate, c.limit(), setup)
 		isSimpler := shrink.Simpler(&result.Record, &c.best.Record)
 		if failed && isSimpler {
 			failure, needed = result.Clone(), needed-1
@@ -252,44 +306,12 @@ func (c *refiner) test(candidate *choice.Record) *choice.Record {
 	return &failure.Record
 }
 
-// isSmall reports whether the engine can shrink a record quickly. Its time grows at least with
-// the square of the size, and nothing can interrupt it between two candidates.
-func isSmall(record *choice.Record) bool {
-	const maxChoices, maxBytes = 300, 2000
-	return record.Len() <= maxChoices && record.DataLen() <= maxBytes
-}
+// flakyTries is how often a flaky failure is replayed for the report.
+const flakyTries = 50
 
-func (c *refiner) shrinkInEngine() {
-	var last *draw.Result
-	err := backend.Shrink(c.x.session(), &c.best.Record, func(source *backend.Source) backend.Status {
-		if c.mustStop() {
-			return backend.Stop
-		}
-		result, failed := c.run(source, c.setup)
-		if !failed {
-			if result.Outcome == draw.Failed {
-				return backend.Passed // It is another bug.
-			}
-			return statusOf(result)
-		}
-		last = result.Clone()
-		if shrink.Simpler(&last.Record, &c.best.Record) {
-			c.accept(last)
-		}
-		return backend.Failed
-	})
-	if !errors.Is(err, backend.ErrNoFolder) { // Without a folder, the case stays as the edits left it.
-		c.x.r.verdict.fail(err)
-	}
-	// The engine ends on its smallest case. Its order is finer than ours, as for fractions.
-	if last != nil && err == nil && !c.mustStop() && last.Record.Len() <= c.best.Record.Len() {
-		c.accept(last)
-	}
-}
-
-// capture replays the best case for the report. If that does not fail, the report keeps to the
-// case that was found.
-func (c *refiner) capture() {
+// capture replays the best case for the report, and marks its free draws. If that does not fail,
+// the report keeps to the case that was found.
+func (c *refiner) capture(free []shrink.Free) {
 	r, f := c.x.r, c.f
 	found, foundCaveat := f.Result, f.Caveat
 	if r.watch.disturbed() {
@@ -303,11 +325,13 @@ func (c *refiner) capture() {
 	if !c.mustStop() {
 		c.confirm()
 	}
-	const flakyTries = 50
 	for try := 0; try == 0 || try < flakyTries && !c.mustStop(); try++ {
 		result, failed := c.replay(c.x.capturing(c.best.Layout))
 		if failed {
-			f.Result, f.captured = result.Clone(), true
+			f.Result, f.captured, f.inChild = result.Clone(), true, false
+			if !f.flaky {
+				markFree(f.Result.Entries, free)
+			}
 			return
 		}
 		if !f.flaky {

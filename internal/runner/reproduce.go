@@ -22,7 +22,7 @@ import (
 func writeExample(x *executor, f *Failure) {
 	r := x.r
 	// A flaky failure is better kept by its token, which is replayed many times.
-	if !f.captured || f.flaky || f.Result.NoExample || f.Phase == report.Example || f.Result.Origin == raceOrigin ||
+	if !f.captured || f.inChild || f.flaky || f.Result.NoExample || f.Phase == report.Example || f.Result.Origin == raceOrigin ||
 		r.watch.disturbed() || r.verdict.misused.Load() || hasChoiceOfSchedule(f.Result) {
 		return
 	}
@@ -62,7 +62,7 @@ func caseToken(r *run, f *Failure) token.Token {
 	t.Test, t.Property = testHash(r), token.Hash(r.key)
 	t.Open = result.Open || !f.captured || report.MayDrawMore(result.Interrupted, r.host.Package)
 	t.Flaky, t.Shrunk, t.Conditions = f.flaky, f.Shrinking == report.Smallest, conditionsOf(r)
-	t.Timeout = result.Origin == timeoutOrigin
+	t.Timeout, t.Deadly = result.Origin == timeoutOrigin, isCrash(result.Origin)
 	if t.Interleaved {
 		t.Schedule = result.Schedule.Plan.Encode()
 	}
@@ -73,7 +73,7 @@ func caseToken(r *run, f *Failure) token.Token {
 func completeReports(r *run) {
 	for i, f := range r.verdict.failures {
 		f.Number, f.Count, f.Entries, f.Scores = i+1, len(r.verdict.failures), f.Result.Entries, r.verdict.scores
-		f.Schedule, f.Titles = f.Result.Schedule, f.Result.Titles
+		f.Interleaving = cmp.Or(f.Interleaving, report.Interleaving(f.Result.Schedule, f.Result.Titles))
 		if t := caseToken(r, f); f.Phase != report.Example && t.Blob != "" {
 			f.Token = t.String()
 		}

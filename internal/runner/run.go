@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/backend"
+	"github.com/purehegel/purehegel/internal/child"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/observe"
 	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/settings"
 	"github.com/purehegel/purehegel/internal/stack"
@@ -27,6 +29,10 @@ type run struct {
 	host     draw.Host
 	// healthy is whether tb had not failed when the run began.
 	healthy bool
+	// children is whether the test binary could run this property again, in a child process.
+	children bool
+	// observed is nil unless HEGEL_OBSERVE is set.
+	observed *observe.Log
 	// interleaved is whether a scheduler controls the goroutines of each case.
 	interleaved bool
 
@@ -63,6 +69,7 @@ func (r *run) start(work func(*executor)) {
 		return
 	}
 	r.use(s)
+	defer startObserving(r)()
 	defer r.watch.start(r)()
 	defer r.tellAntithesis()
 	defer completeReports(r)
@@ -92,6 +99,9 @@ func resolveSettings(r *run) (settings.Settings, error) {
 	}
 	if r.tb == nil && r.Name == "" {
 		s.Database = "" // Run stores nothing without a name.
+	}
+	if child.Key != "" {
+		s.Database, s.Observe, s.Replay, s.Echo, s.Antithesis = "", "", "", false, false
 	}
 	if s.Database != "" {
 		// A case may change the working directory. If there is none, there is nowhere to save.

@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/database"
@@ -21,6 +23,8 @@ func replaySaved(x *executor) (failures []*Failure) {
 	if err != nil {
 		r.log.announce("a saved failure cannot be read, so it is not checked: " + err.Error())
 	}
+	// Shrinking another failure could lead to a case that is known to kill the process.
+	slices.SortStableFunc(entries, func(a, b database.Entry) int { return cmp.Compare(harmlessness(a), harmlessness(b)) })
 	for _, entry := range entries {
 		if r.shouldStop() {
 			break
@@ -34,6 +38,14 @@ func replaySaved(x *executor) (failures []*Failure) {
 		failures = append(failures, stored.failure)
 	}
 	return failures
+}
+
+// harmlessness is 0 for an entry whose case has killed a process, and otherwise 1.
+func harmlessness(entry database.Entry) int {
+	if t, err := token.Parse(string(entry.Contents)); err == nil && t.Deadly {
+		return 0
+	}
+	return 1
 }
 
 func replayEntry(x *executor, entry database.Entry) storedResult {

@@ -50,9 +50,17 @@ const (
 // replayStored replays the case of t, or the database entry of format 1 if that is not nil.
 func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult) {
 	r := x.r
+	if t.Deadly {
+		if stored.failure = replayDeadly(r, t); stored.failure != nil {
+			return stored
+		}
+	}
+	x.how = "a stored failure"
+	defer func() { x.how = "" }()
 	attempts, passed, forked, stepRejected := 0, 0, false, false
 	// note takes in one attempt, and reports whether another is worth making.
 	note := func(result *draw.Result, s standing) bool {
+		x.how = "" // The other attempts are the same case.
 		if result.Outcome == draw.Failed {
 			stored.failure = newFailure(r, report.Saved, result, true)
 			stored.failure.flaky = t.Flaky || passed > 0 && !r.interleaved

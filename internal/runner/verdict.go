@@ -210,7 +210,8 @@ func judge(r *run) {
 	case short != nil:
 		v.fail(uncovered(short, t.Valid))
 	}
-	if r.tb != nil && testIsVerbose() || r.settings.Statistics {
+	// An inconclusive case may hide a bug, so that is always said.
+	if r.tb != nil && testIsVerbose() || r.settings.Statistics || v.inconclusive > 0 {
 		r.log.announce(summary(r))
 	}
 }

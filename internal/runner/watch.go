@@ -28,6 +28,8 @@ type watch struct {
 	// a later case has timed out at another line, where it may be waiting for that one.
 	blocked   atomic.Pointer[blockedCase]
 	contended atomic.Bool
+	// deadly is whether a case has killed a child, so that this process should run no more.
+	deadly atomic.Bool
 	// lockLeft is whether a case has waited for a lock that an earlier one left held.
 	lockLeft atomic.Bool
 	// uncontrolled is whether the run has said that its goroutines are not controlled.
@@ -74,8 +76,17 @@ func deadlineOf(r *run, virtual bool) (deadline time.Time) {
 	return deadline
 }
 
-// disturbed reports whether a goroutine that was left behind may decide how later cases end.
-func (w *watch) disturbed() bool { return w.spinning.Load() || w.contended.Load() }
+// disturbed reports whether this process is unfit for more cases. A goroutine that was left behind
+// may decide how they end, or they may kill it.
+func (w *watch) disturbed() bool { return w.spinning.Load() || w.contended.Load() || w.deadly.Load() }
+
+// timeLeft returns the time since the run began at which work must stop, to leave time for the report.
+func (w *watch) timeLeft() time.Duration {
+	if w.windDown.IsZero() {
+		return forever
+	}
+	return w.windDown.Sub(w.began)
+}
 
 func (w *watch) elapsed() time.Duration { return time.Since(w.began) }
 

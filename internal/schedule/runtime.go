@@ -18,9 +18,10 @@ var (
 	// controlNextBubble has the runtime control the next bubble that the calling goroutine makes.
 	// Every goroutine of the bubble runs start, which must call its task's body. The calling
 	// goroutine runs drive until the bubble's time may move, and again after each move. If drive
-	// returns false, the bubble is abandoned. If traced is true, a task notes its whole stack at a
+	// returns false, the bubble is abandoned. A task calls fail in place of a fatal error.
+	// If traced is true, a task notes its whole stack at a
 	// scheduling point, and not only the innermost call.
-	controlNextBubble func(start func(), drive func() bool, isPoint func(pc uintptr) bool, traced bool) bubble
+	controlNextBubble func(start func(), drive func() bool, fail func(value any), isPoint func(pc uintptr) bool, traced bool) bubble
 	// currentTask returns the calling goroutine's task, or nil outside a controlled bubble.
 	currentTask func() task
 )
@@ -35,8 +36,9 @@ type bubble interface {
 	// Nudge lets other tasks run beside the current one, once that has been seen waiting or
 	// running by so many calls in a row. It is safe from any goroutine.
 	Nudge(whileWaiting, whileRunning int)
-	// End says that no task will run again.
-	End()
+	// End says that no task will run again. If failed is true, the locks that are still held
+	// are taken to stay so.
+	End(failed bool)
 }
 
 // A task is the runtime's side of one goroutine in a controlled bubble.
@@ -51,6 +53,8 @@ type task interface {
 	// WaitsForEarlierBubble reports whether the task waits for a lock that was still held when
 	// another bubble ended.
 	WaitsForEarlierBubble() bool
+	// LockHolder returns the task that holds the lock for which this one waits, or nil.
+	LockHolder() any
 	// Stream returns the number that was given to Name.
 	Stream() int
 	// Mute adds to a count. While that is positive, the task has no scheduling points. The task

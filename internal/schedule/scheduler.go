@@ -18,8 +18,9 @@ type Case interface {
 	Decided() bool
 	// Panicked fails the case. It is called on the goroutine that panicked, with its stack as it was.
 	Panicked(value any)
-	// OutOfSteps says that the case has reached the limit on steps.
-	OutOfSteps()
+	// OutOfSteps says that the case has reached the limit on steps. deadlocked is whether some of
+	// its goroutines have long been waiting for locks that none of the others holds.
+	OutOfSteps(deadlocked bool, waiting []Waiting)
 	// Cancel cancels the case's context, and CleanUp runs its cleanups. Both are called in the bubble.
 	Cancel()
 	CleanUp()
@@ -32,6 +33,8 @@ type Options struct {
 	Unbounded bool
 	// Traced is whether to find the user's line for a preemption inside a dependency, which is slow.
 	Traced bool
+	// OnSwitch, if it is set, sees each switch before it is made.
+	OnSwitch func(Switch)
 }
 
 // A Scheduler runs the goroutines of one case, one at a time.
@@ -98,8 +101,8 @@ func New(c Case, options Options) *Scheduler {
 
 // Control calls makeBubble, and schedules the goroutines of the synctest bubble that it makes.
 func (s *Scheduler) Control(makeBubble func()) {
-	s.bubble = controlNextBubble(s.start, s.drive, isPoint, s.options.Traced)
-	defer s.bubble.End()
+	s.bubble = controlNextBubble(s.start, s.drive, s.c.Panicked, isPoint, s.options.Traced)
+	defer func() { s.bubble.End(s.c.Decided()) }()
 	// A goroutine may be waiting for another in a way that the runtime cannot see, as in a system
 	// call or a loop without scheduling points. After a time, the others are let run beside it.
 	const interval, whileWaiting, whileRunning = 100 * time.Millisecond, 3, 20
@@ -254,6 +257,9 @@ func (s *Scheduler) decide(last *goroutine) *goroutine {
 	if g != simplest {
 		key.To = g.number
 		s.trace.Plan.Switches = append(s.trace.Plan.Switches, key)
+		if s.options.OnSwitch != nil {
+			s.options.OnSwitch(key)
+		}
 	}
 	if g != last {
 		s.trace.endTurn(last, g != simplest && last.canGoOn())
@@ -286,11 +292,11 @@ func (s *Scheduler) countStep() bool {
 	if s.decidedAt == 0 {
 		s.trace.Steps = s.steps
 		if s.steps >= MaxSteps && !s.options.Unbounded {
-			s.c.OutOfSteps()
+			s.c.OutOfSteps(s.hasLockCycle(), s.waiting())
 		}
 		if s.c.Decided() {
 			s.decidedAt = s.steps
-			s.trace.end(s.last, true)
+			s.trace.end(s.last, s.steps != MaxSteps)
 		}
 		return true
 	}
@@ -307,6 +313,27 @@ func (s *Scheduler) countStep() bool {
 		return false
 	}
 	return true
+}
+
+// hasLockCycle reports whether goroutines have been waiting, for half of the steps, for locks that
+// are held by each other or by one that has exited. A ticker keeps such a case from ever being idle.
+func (s *Scheduler) hasLockCycle() bool {
+	for _, g := range s.known {
+		for range len(s.known) + 1 {
+			holder, isHeld := g.LockHolder().(task)
+			if !isHeld || g.readyAt > s.steps/2 {
+				g = nil
+				break
+			}
+			if g = s.known[holder]; g == nil {
+				return true
+			}
+		}
+		if g != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Trace returns what has happened so far. It is safe from any goroutine.
@@ -331,9 +358,13 @@ type Waiting struct {
 
 // Waiting lists the goroutines that are blocked, in the order in which they started. It is safe
 // from any goroutine.
-func (s *Scheduler) Waiting() (waiting []Waiting) {
+func (s *Scheduler) Waiting() []Waiting {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.waiting()
+}
+
+func (s *Scheduler) waiting() (waiting []Waiting) {
 	var left []*goroutine
 	for _, g := range s.known {
 		if g.Identity != nil && g.stop == blocked {

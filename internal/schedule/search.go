@@ -54,8 +54,8 @@ func newChooser(search *Search) *chooser {
 	oneOf := func(rates ...float64) float64 { return rates[c.random.IntN(len(rates))] }
 	if like := search.Like; like != nil {
 		c.rate = oneOf(0, 1, 1, 2) / float64(max(like.Steps, 2))
-		if len(like.preemptedAt) > 0 && c.random.IntN(3) > 0 {
-			c.rate, c.isChosen = oneOf(1, 0.5, 0.5, 0.2), func(s site) bool { return slices.Contains(like.preemptedAt, s) }
+		if len(like.PreemptedAt) > 0 && c.random.IntN(3) > 0 {
+			c.rate, c.isChosen = oneOf(1, 0.5, 0.5, 0.2), func(s site) bool { return slices.Contains(like.PreemptedAt, s) }
 		}
 		return c
 	}

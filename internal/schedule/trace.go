@@ -16,7 +16,8 @@ type Trace struct {
 	// Goroutines counts those that took turns, and Steps their steps.
 	Goroutines, Steps int
 
-	preemptedAt []site
+	// PreemptedAt holds the first few places of preemptions.
+	PreemptedAt []site
 	// turns holds the first and the latest turns, and omitted counts those in between.
 	turns   []turn
 	omitted int
@@ -79,8 +80,8 @@ func (t *Trace) endTurn(g *goroutine, preempted bool) {
 		ending = Preempted
 		t.Preemptions++
 		const mostSites = 8
-		if site := g.site(); len(t.preemptedAt) < mostSites && !slices.Contains(t.preemptedAt, site) {
-			t.preemptedAt = append(t.preemptedAt, site)
+		if site := g.site(); len(t.PreemptedAt) < mostSites && !slices.Contains(t.PreemptedAt, site) {
+			t.PreemptedAt = append(t.PreemptedAt, site)
 		}
 	}
 	if len(t.turns) == 4*keptTurns {

@@ -100,6 +100,18 @@ func (w *Worker) Next(number int) choice.Source {
 	return s
 }
 
+// Filler returns the nth of many sources for the holes of a record. Every second one is at some
+// boundary. It is valid until the next call.
+func (w *Worker) Filler(nth int) choice.Source {
+	const ordinary = 3 * sweeps // No case from this number on is a sweep.
+	number := ordinary + nth
+	if nth%2 == 0 {
+		number = 3*(nth/2%sweeps) + 2
+	}
+	w.source.begin(number)
+	return &w.source
+}
+
 // Observe tells w how a case ended, whichever source made it. It must be called once after
 // each call of Next. It keeps none of its arguments.
 func (w *Worker) Observe(passed bool, record *choice.Record, observations []stats.Observation) {

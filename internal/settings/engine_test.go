@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -50,6 +51,8 @@ func fromEngine(c *ffi.Context, profile string) (s settings.Settings, err error)
 		StopOnFirst:    must(c.SettingsGetStopOnFirstFailure(h)),
 		Workers:        1,
 		Literals:       true,
+		ShrinkTime:     5 * time.Minute,
+		ChildProcesses: true,
 	}
 	s.Unbounded = s.Unbounded || s.Suppressed&settings.CasesTooLarge != 0
 	if dir := must(c.SettingsGetDatabase(h)); dir != nil {

@@ -77,6 +77,8 @@ var keys = sync.OnceValue(func() []key {
 		define("", "HEGEL_WORKERS", workers, func(s *Settings, n int) { s.Workers = n }),
 		define("", "HEGEL_DURATION", positiveTime("90s"), func(s *Settings, d time.Duration) { s.Duration = d }),
 		define("", "HEGEL_CASE_TIMEOUT", positiveTime("2s"), func(s *Settings, d time.Duration) { s.CaseTimeout = d }),
+		define("", "HEGEL_SHRINK_TIME", positiveTime("30s"), func(s *Settings, d time.Duration) { s.ShrinkTime = d }),
+		define("", "HEGEL_CHILD_PROCESSES", goBoolean, func(s *Settings, on bool) { s.ChildProcesses = on }),
 		define("", "HEGEL_SYNCTEST", goBoolean, func(s *Settings, on bool) { s.Synctest = on }),
 		define("", "HEGEL_ECHO", goBoolean, func(s *Settings, on bool) { s.Echo = on }),
 		define("", "HEGEL_LITERALS", goBoolean, func(s *Settings, on bool) { s.Literals = on }),
@@ -100,6 +102,6 @@ func applyVariables(s *Settings) error {
 		}
 		apply(s)
 	}
-	s.Replay = os.Getenv("HEGEL_REPLAY")
+	s.Replay, s.Observe = os.Getenv("HEGEL_REPLAY"), os.Getenv("HEGEL_OBSERVE")
 	return nil
 }

@@ -100,12 +100,17 @@ type Settings struct {
 	Workers     int
 	Duration    time.Duration
 	CaseTimeout time.Duration
-	Synctest    bool
-	Echo        bool
-	Engine      Engine
-	Literals    bool
-	Replay      string // Replay is the text of HEGEL_REPLAY, which is not checked.
-	Antithesis  bool   // Antithesis reports whether ANTITHESIS_OUTPUT_DIR is set.
+	ShrinkTime  time.Duration
+	// ChildProcesses is whether a test may run its binary again.
+	ChildProcesses bool
+	// Observe is the folder that HEGEL_OBSERVE names, or "".
+	Observe    string
+	Synctest   bool
+	Echo       bool
+	Engine     Engine
+	Literals   bool
+	Replay     string // Replay is the text of HEGEL_REPLAY, which is not checked.
+	Antithesis bool   // Antithesis reports whether ANTITHESIS_OUTPUT_DIR is set.
 }
 
 var defaultDatabase = filepath.Join(".hegel", "examples")
@@ -122,7 +127,7 @@ func Resolve(profile string, options []func(*Settings)) (Settings, error) {
 	}
 	s := Settings{
 		Cases: 100, Database: defaultDatabase, Phases: allPhases,
-		PrintTokens: true, StopOnFirst: true, Workers: 1, Literals: true,
+		PrintTokens: true, StopOnFirst: true, Workers: 1, Literals: true, ShrinkTime: 5 * time.Minute, ChildProcesses: true,
 	}
 	_, s.Antithesis = os.LookupEnv("ANTITHESIS_OUTPUT_DIR")
 	if err := f.applyProfile(&s, profile); err != nil {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/internal/choice"
 )
@@ -21,7 +24,7 @@ func compareRecords(a, b *choice.Record) int {
 			return cmp.Compare(x.Kind, y.Kind)
 		case x.Kind == choice.Fork:
 			return compareRecords(a.Forks[x.Bits], b.Forks[y.Bits])
-		case x == y:
+		case x.Same(y):
 			return 0
 		default:
 			return compareChoices(x, y)
@@ -38,13 +41,28 @@ func compareChoices(x, y choice.Choice) int {
 		return cmp.Or(x.Big().CmpAbs(y.Big()), compareBools(x.Big().Sign() < 0, y.Big().Sign() < 0))
 	case choice.Float:
 		a, b := x.Float(), y.Float()
-		return cmp.Or(cmp.Compare(floatRank(a), floatRank(b)), cmp.Compare(math.Abs(a), math.Abs(b)), compareBools(math.Signbit(a), math.Signbit(b)))
+		return cmp.Or(cmp.Compare(floatRank(a), floatRank(b)), cmp.Compare(decimals(a), decimals(b)), cmp.Compare(math.Abs(a), math.Abs(b)),
+			compareBools(math.Signbit(a), math.Signbit(b)))
 	case choice.Bytes:
 		return cmp.Or(cmp.Compare(len(x.Data), len(y.Data)), cmp.Compare(x.Data, y.Data))
 	default:
-		a, b := []rune(x.Data), []rune(y.Data)
-		return cmp.Or(cmp.Compare(len(a), len(b)), slices.CompareFunc(a, b, func(a, b rune) int { return cmp.Compare(letterRank(a), letterRank(b)) }))
+		return cmp.Or(cmp.Compare(len(x.Data), len(y.Data)), compareLetters(x.Data, y.Data))
 	}
+}
+
+func compareLetters(a, b string) int {
+	for i, x := range a {
+		if y, _ := utf8.DecodeRuneInString(b[min(i, len(b)):]); x != y {
+			return cmp.Compare(letterRank(x), letterRank(y))
+		}
+	}
+	return 0
+}
+
+// decimals returns how many digits x has after the point.
+func decimals(x float64) int {
+	_, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	return len(fraction)
 }
 
 func compareBools(a, b bool) int { return cmp.Compare(choice.OfBool(a).Bits, choice.OfBool(b).Bits) }
@@ -61,6 +79,14 @@ func floatRank(x float64) int {
 	default:
 		return 0
 	}
+}
+
+// letterOf is the inverse of letterRank.
+func letterOf(rank rune) rune {
+	if rank < 128 {
+		return (rank + '0') & 127
+	}
+	return rank
 }
 
 // letterRank puts '0' first, then the rest of ASCII, and then all other characters.

@@ -50,7 +50,7 @@ func (p property) shrink(best *choice.Record, limit int) (text string, tries int
 	_, text = p.run(choice.NewReplay(best, choice.Simplest{}))
 	shrink.Record(best, func(candidate *choice.Record) *choice.Record {
 		tries++
-		record, input := p.run(choice.NewReplay(candidate, choice.Simplest{}))
+		record, input := p.run(choice.NewCandidate(candidate, best.Len()+1))
 		if record == nil || !shrink.Simpler(record, best) {
 			return nil
 		}
@@ -205,7 +205,7 @@ func TestSimplerOrdersRecords(t *testing.T) {
 		{choice.OfInt(0), choice.OfInt(1), choice.OfInt(-1), choice.OfInt(math.MinInt64), choice.OfUint(math.MaxUint64), choice.OfBig(vast), choice.OfBig(new(big.Int).Neg(vast))},
 		{choice.OfFloat(0), choice.OfFloat(math.Copysign(0, -1)), choice.OfFloat(100), choice.OfFloat(0.5), choice.OfFloat(math.Inf(1)), choice.OfFloat(math.NaN())},
 		{choice.OfBytes(nil), choice.OfBytes([]byte{0}), choice.OfBytes([]byte{255}), choice.OfBytes([]byte{0, 0})},
-		{choice.OfText(""), choice.OfText("0"), choice.OfText("a"), choice.OfText(" "), choice.OfText("é"), choice.OfText("00")},
+		{choice.OfText(""), choice.OfText("0"), choice.OfText("a"), choice.OfText(" "), choice.OfText("00"), choice.OfText("é")},
 	} {
 		for i, a := range ascending {
 			for j, b := range ascending {

@@ -36,11 +36,10 @@ func descendants(r *choice.Record, i int) []choice.Span {
 
 // hoistSpans replaces a value by one of the same sort inside it, such as a tree by a subtree.
 func hoistSpans(s *shrinker) {
-	for i := 0; i < len(s.current().Spans) && !s.stop(); {
-		if !hoist(s, i) {
-			i++
+	s.eachSpan(func(i int) {
+		for i < len(s.current().Spans) && hoist(s, i) {
 		}
-	}
+	})
 }
 
 func hoist(s *shrinker, i int) bool {
@@ -61,14 +60,14 @@ func hoist(s *shrinker, i int) bool {
 
 // simplifySpans replaces a compound value by the simplest of its sort.
 func simplifySpans(s *shrinker) {
-	for i := 0; i < len(s.current().Spans) && !s.stop(); i++ {
+	s.eachSpan(func(i int) {
 		r := s.current()
 		span := r.Spans[i]
 		// An element or a step is left to deleteParts, since its simplest form ends its collection.
 		if span.End-span.Start > 2 && !isElement(r, span) && slices.ContainsFunc(r.Choices[span.Start:span.End], isNotSimplest) {
 			s.try(r.Replace(int(span.Start), int(span.End), choice.SpanHole(span.Depth)))
 		}
-	}
+	})
 }
 
 // isElement reports whether a span is an element or a step that starts with the choice to have it.

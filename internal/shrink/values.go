@@ -3,15 +3,13 @@ package shrink
 import (
 	"math"
 	"math/big"
-	"slices"
 
 	"github.com/purehegel/purehegel/internal/choice"
 )
 
-// isNotSimplest reports whether c may have a simpler value. A record does not hold the bounds
-// that would tell for sure.
+// isNotSimplest reports whether c may have a simpler value.
 func isNotSimplest(c choice.Choice) bool {
-	return !c.Forced && c.Kind != choice.Fork && (c.Bits != 0 || c.Data != "")
+	return !c.Forced && !c.Least && c.Kind != choice.Fork && (c.Bits != 0 || c.Data != "")
 }
 
 func isLowerable(c choice.Choice) bool { return c.Role != choice.More && isNotSimplest(c) }
@@ -43,16 +41,15 @@ func simplifyValues(s *shrinker) {
 
 // lowerValues makes each value as simple as it can be by itself, or together with its equals.
 func lowerValues(s *shrinker) {
-	for at := 0; at < len(s.current().Choices) && !s.stop(); at++ {
-		c := s.current().Choices[at]
-		if !isLowerable(c) {
-			continue
+	s.eachChoice(func(at int) {
+		if !isLowerable(s.current().Choices[at]) {
+			return
 		}
 		if equals := equalsOf(s.current(), at); len(equals) > 1 {
 			lower(slot{s, equals})
 		}
 		lower(slot{s, []int{at}})
-	}
+	})
 }
 
 // lowerTogether takes the same amount off all the integers that have been lowered since the
@@ -62,7 +59,7 @@ func lowerTogether(s *shrinker, before *choice.Record) {
 	var places []int
 	room := uint64(math.MaxUint64)
 	for at, c := range r.Choices {
-		if len(before.Choices) == len(r.Choices) && c.Kind == choice.Integer && c.Bits != 0 && c != before.Choices[at] {
+		if len(before.Choices) == len(r.Choices) && c.Kind == choice.Integer && c.Bits != 0 && !c.Same(before.Choices[at]) {
 			places, room = append(places, at), min(room, c.Magnitude())
 		}
 	}
@@ -98,7 +95,7 @@ func equalsOf(r *choice.Record, at int) (places []int) {
 	const nearby = 64
 	c := r.Choices[at]
 	for i := max(at-nearby, 0); i < min(at+nearby, len(r.Choices)) && c.Kind != choice.Boolean && c.Role == choice.Value; i++ {
-		if r.Choices[i] == c {
+		if r.Choices[i].Same(c) && r.Choices[i].Role == c.Role {
 			if i < at {
 				return nil
 			}
@@ -123,7 +120,7 @@ func (p slot) get() choice.Choice {
 }
 
 func (p slot) try(c choice.Choice) bool {
-	if old := p.get(); old.Kind == choice.Hole || old.Kind == c.Kind && old.Bits == c.Bits && old.Data == c.Data {
+	if old := p.get(); old.Kind == choice.Hole || old.Same(c) {
 		return false
 	}
 	edited := p.s.current().Editable()
@@ -135,7 +132,7 @@ func (p slot) try(c choice.Choice) bool {
 
 func lower(p slot) {
 	switch c := p.get(); {
-	case c.Role == choice.Sentence:
+	case c.Role == choice.Sentence, !isNotSimplest(c):
 	case c.Role == choice.Branch:
 		// Alternatives have no order in which failing would be monotonic.
 		const few = 4
@@ -147,29 +144,9 @@ func lower(p slot) {
 		lowerBig(p, c.Big())
 	case c.Kind == choice.Float:
 		lowerFloat(p, c.Float())
-	case c.Kind == choice.Bytes:
-		shorten(p, func(data string) []byte { return []byte(data) }, choice.OfBytes, 0)
-	case c.Kind == choice.Text:
-		shorten(p, func(text string) []rune { return []rune(text) }, func(text []rune) choice.Choice { return choice.OfText(string(text)) }, '0')
-	}
-}
-
-// leastAccepted calls try with numbers below n, and ends at the least for which it succeeds,
-// assuming that it succeeds for all larger ones. It is quick if that number is small or is n.
-func leastAccepted(n uint64, try func(uint64) bool) {
-	if n == 0 || try(0) || n == 1 || try(1) || n == 2 || !try(n-1) && !try(n-2) && !try(n/2) {
-		return
-	}
-	lo, hi := uint64(1), n // lo is refused, and hi is accepted.
-	for next := uint64(2); lo+1 < hi; {
-		if try(next) {
-			hi = next
-		} else {
-			lo = next
-		}
-		next = lo + (hi-lo)/2
-		if lo < 1<<31 {
-			next = min(next, lo*max(lo/4, 2))
+	case c.Kind == choice.Bytes, c.Kind == choice.Text:
+		if !p.try(choice.OneHole()) {
+			lowerWord(p)
 		}
 	}
 }
@@ -178,89 +155,78 @@ func lowerInteger(p slot, c choice.Choice) {
 	if c.Negative && p.try(choice.OfUint(c.Magnitude())) {
 		c = p.get()
 	}
-	leastAccepted(c.Magnitude(), func(n uint64) bool {
-		return n >= p.get().Magnitude() || p.try(withMagnitude(c, n))
-	})
+	try := func(n uint64) bool { return n >= p.get().Magnitude() || p.get().Least || p.try(withMagnitude(c, n)) }
+	leastAccepted(c.Magnitude(), try)
+	if !p.s.isShort() && len(p.places) == 1 {
+		return
+	}
+	// A filter or a remainder can make failing depend on more than size, so a few more are tried.
+	const few = 10
+	for n := uint64(2); n <= few && n < p.get().Magnitude() && !try(n); n++ {
+	}
+	for _, step := range [...]uint64{2, 3, 4, 5, 8, 10} {
+		if n := p.get().Magnitude(); n > few && try(n-step) {
+			leastAccepted(n/step, func(steps uint64) bool { return try(n%step + steps*step) })
+		}
+	}
+	if n := p.get().Magnitude(); !c.Negative && n > 1 && n <= few {
+		p.try(choice.OfInt(1 - int64(n)))
+	}
 }
 
 func lowerBig(p slot, n *big.Int) {
-	lo, hi := new(big.Int), n // lo is refused, and hi is accepted.
-	if p.try(choice.OfBig(lo)) || !p.try(choice.OfBig(new(big.Int).Sub(n, big.NewInt(int64(n.Sign()))))) {
-		return
+	try := func(n *big.Int) bool { return n.CmpAbs(p.get().Big()) >= 0 || p.try(choice.OfBig(n)) }
+	if n.Sign() < 0 && p.try(choice.OfBig(new(big.Int).Neg(n))) {
+		n = p.get().Big()
 	}
-	for !p.s.stop() {
-		middle := new(big.Int).Add(lo, hi)
-		middle.Quo(middle, big.NewInt(2))
-		switch {
-		case middle.Cmp(lo) == 0 || middle.Cmp(hi) == 0:
-			return
-		case p.try(choice.OfBig(middle)):
-			hi = middle
-		default:
-			lo = middle
+	// This keeps first the high bits, and then the low ones, which decide remainders.
+	length := n.BitLen()
+	leastAccepted(uint64(length), func(kept uint64) bool { return try(new(big.Int).Quo(n, powerOfTwo(length-int(kept)))) })
+	n = p.get().Big()
+	for bit := n.BitLen() - 1; bit >= 0 && p.get().Kind == choice.Big && !p.s.stop(); bit-- {
+		if lower := new(big.Int).Sub(n, new(big.Int).Mul(powerOfTwo(bit), big.NewInt(int64(n.Sign())))); try(lower) {
+			n = p.get().Big()
 		}
 	}
 }
 
-// lowerFloat looks for the least whole number that will do.
+func powerOfTwo(exponent int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(exponent)) }
+
+// lowerFloat looks for the least whole number that will do, or else for a fraction with few digits.
 func lowerFloat(p slot, x float64) {
-	sign, whole := math.Copysign(1, x), math.Min(math.Ceil(math.Abs(x)), 1<<53)
-	if math.IsNaN(x) {
-		sign, whole = 1, 1<<53
-	}
-	if p.try(choice.OfFloat(0)) {
+	if p.try(choice.OneHole()) {
 		return
 	}
-	if sign*whole == x || p.try(choice.OfFloat(sign*whole)) || p.try(choice.OfFloat(sign*(whole-1))) {
-		leastAccepted(uint64(whole), func(n uint64) bool {
-			return float64(n) >= math.Abs(p.get().Float()) || p.try(choice.OfFloat(sign*float64(n)))
+	try := func(x float64) bool { return p.try(choice.OfFloat(x)) }
+	if math.IsNaN(x) && !try(math.Inf(1)) && !try(1) {
+		return
+	}
+	if math.Signbit(p.get().Float()) {
+		try(-p.get().Float())
+	}
+	x = p.get().Float()
+	sign, size := math.Copysign(1, x), func() float64 { return math.Abs(p.get().Float()) }
+	if math.IsInf(x, 0) && !try(sign*math.MaxFloat64) && !try(sign*math.MaxFloat32) {
+		return
+	}
+	// Every float above this is whole, and their order is that of their bits.
+	const exact = 1 << 53
+	if least := math.Float64bits(exact); size() > exact && !try(sign*exact) && !try(sign*(1<<24)) {
+		leastAccepted(math.Float64bits(size())-least, func(n uint64) bool {
+			return math.Float64frombits(least+n) >= size() || try(sign*math.Float64frombits(least+n))
 		})
+		return
 	}
-}
-
-// shorten deletes runs of a string's symbols, and then replaces runs by the simplest symbol.
-func shorten[S byte | rune](p slot, split func(string) []S, join func([]S) choice.Choice, simplest S) {
-	symbols := split(p.get().Data)
-	try := func(edited []S) bool {
-		improved := p.try(join(edited))
-		if improved {
-			symbols = split(p.get().Data)
+	whole, fraction := math.Modf(size())
+	if fraction != 0 && (try(sign*whole) || try(sign*(whole+1))) {
+		whole, fraction = size(), 0
+	}
+	leastAccepted(uint64(whole), func(n uint64) bool { return float64(n)+fraction >= size() || try(sign*(float64(n)+fraction)) })
+	for scale := 10.0; fraction != 0 && scale < 1e17 && size()*scale < exact; scale *= 10 {
+		units := size() * scale
+		if float64(math.Round(units))/scale == size() || try(sign*math.Floor(units)/scale) || try(sign*math.Ceil(units)/scale) {
+			leastAccepted(uint64(math.Round(size()*scale)), func(n uint64) bool { return float64(n)/scale >= size() || try(sign*float64(n)/scale) })
+			return
 		}
-		return improved
 	}
-	count := func() int { return len(symbols) }
-	// Deleting from the end comes first, because it finds a least length in few tries.
-	leastAccepted(uint64(count()), func(n uint64) bool { return int(n) >= count() || try(symbols[:n]) })
-	simplify := func(start, end int) bool {
-		if !slices.ContainsFunc(symbols[start:end], func(s S) bool { return s != simplest }) {
-			return true
-		}
-		return try(slices.Concat(symbols[:start], slices.Repeat([]S{simplest}, end-start), symbols[end:]))
-	}
-	const long = 64 // Past this length, making symbols equal first spares many tries below.
-	if count() > long {
-		p.s.inRuns(count, false, simplify)
-	}
-	p.s.inRuns(count, true, func(start, end int) bool {
-		// Deleting one of several equal symbols in a row is the same as deleting the first.
-		repeated := end == start+1 && start > 0 && symbols[start] == symbols[start-1]
-		return !repeated && try(slices.Concat(symbols[:start], symbols[end:]))
-	})
-	p.s.inRuns(count, false, simplify)
-	if count() <= long {
-		try(renamed(symbols, simplest))
-	}
-}
-
-// renamed replaces the distinct symbols, in the order in which they appear, by first and those
-// after it. That keeps a failure that depends only on which symbols are equal.
-func renamed[S byte | rune](symbols []S, first S) []S {
-	var distinct, result []S
-	for _, symbol := range symbols {
-		if !slices.Contains(distinct, symbol) {
-			distinct = append(distinct, symbol)
-		}
-		result = append(result, first+S(slices.Index(distinct, symbol)))
-	}
-	return result
 }

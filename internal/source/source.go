@@ -17,9 +17,9 @@ import (
 	"sync"
 )
 
-// startDir is the package's folder under go test. It is read before any test
+// StartDir is the package's folder under go test. It is read before any test
 // can change directory.
-var startDir, _ = os.Getwd()
+var StartDir, _ = os.Getwd()
 
 // Resolve returns the path at which to read file, which is a stack frame's.
 // Under -trimpath that is an import path and a base name; if it is in pkgPath,
@@ -31,7 +31,7 @@ func Resolve(file, pkgPath string) string {
 	if dir != pkgPath && dir+"_test" != pkgPath && !strings.HasPrefix(file, "./") {
 		return file
 	}
-	local := filepath.Join(startDir, path.Base(file))
+	local := filepath.Join(StartDir, path.Base(file))
 	if _, err := os.Stat(local); err != nil {
 		return file
 	}

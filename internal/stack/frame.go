@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -56,7 +57,7 @@ func (f *Frame) IsStandard() bool { return f.owner == standard }
 // Resolve returns the frame for a result of [runtime.Callers]. Unlike [At] it is slow, but it takes no lock.
 func Resolve(pc uintptr) *Frame {
 	found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-	return newFrame(found.File, found.Line, found.Function)
+	return NewFrame(found.File, found.Line, found.Function)
 }
 
 // isForeign reports whether f is neither ours nor in package runtime.
@@ -67,7 +68,8 @@ func (f *Frame) startsPrimary() bool {
 	return f.owner == standard && (f.Function == "testing.tRunner" || f.Function == "runtime.main")
 }
 
-func newFrame(file string, line int, function string) *Frame {
+// NewFrame returns the frame for a place that was read from text.
+func NewFrame(file string, line int, function string) *Frame {
 	place := strings.ToValidUTF8(file, "?") + ":" + strconv.Itoa(line)
 	return &Frame{File: file, Line: line, Function: function, Place: place, owner: roots().ownerOf(file, function)}
 }
@@ -77,7 +79,9 @@ type layout struct {
 	module     string // this module's folder
 	std        string // GOROOT/src/, or "" under -trimpath
 	mainModule string // the path of the user's module
-	guard      string // the name of Guard
+	// undotted holds the paths of modules that have no dot, and so look like the standard library's.
+	undotted []string
+	guard    string // the name of Guard
 }
 
 var roots = sync.OnceValue(func() (l layout) {
@@ -87,6 +91,11 @@ var roots = sync.OnceValue(func() (l layout) {
 	l.module = path.Dir(path.Dir(path.Dir(file)))
 	if info, ok := debug.ReadBuildInfo(); ok {
 		l.mainModule = info.Main.Path
+		for _, module := range append(info.Deps, &info.Main) {
+			if top, _, _ := strings.Cut(module.Path, "/"); !strings.Contains(top, ".") {
+				l.undotted = append(l.undotted, module.Path)
+			}
+		}
 	}
 	return l
 })
@@ -110,7 +119,8 @@ func (l layout) ownerOf(file, function string) owner {
 	case strings.HasPrefix(file, l.module+"/hegel/"), strings.HasPrefix(file, l.module+"/internal/"):
 		return ours
 	case l.std != "" && strings.HasPrefix(file, l.std),
-		l.std == "" && !strings.Contains(top, ".") && !strings.HasPrefix(file, l.mainModule+"/"):
+		l.std == "" && !strings.Contains(top, ".") && !strings.HasPrefix(file, l.mainModule+"/") &&
+			!slices.ContainsFunc(l.undotted, func(module string) bool { return strings.HasPrefix(file, module+"/") }):
 		return standard
 	case version != "" && '0' <= version[0] && version[0] <= '9',
 		vendored != "" && !strings.HasPrefix(vendored, l.mainModule+"/") && strings.HasPrefix(function, path.Dir(path.Dir(vendored))):

@@ -21,8 +21,26 @@ func tracebacks() []traceback {
 	for ; n == len(dump); n = runtime.Stack(dump, true) {
 		dump = make([]byte, 4*n)
 	}
-	var all []traceback
-	for text := range strings.SplitSeq(string(dump[:n]), "\n\n") {
+	return parseTracebacks(string(dump[:n]))
+}
+
+// ParseCrash reads what the runtime prints when a process dies of a panic or a fatal error. It
+// returns the message, and the goroutine that died. It reports false if output has no such thing.
+func ParseCrash(output string) (headline string, g Goroutine, ok bool) {
+	output = "\n" + output
+	start := max(strings.LastIndex(output, "\npanic: "), strings.LastIndex(output, "\nfatal error: "))
+	if start < 0 {
+		return "", g, false
+	}
+	headline, _, _ = strings.Cut(output[start+1:], "\n\n")
+	if _, dump, found := strings.Cut(output[start:], "\n\ngoroutine "); found {
+		g = parseTracebacks("goroutine " + dump)[0].goroutine()
+	}
+	return strings.TrimSpace(headline), g, true
+}
+
+func parseTracebacks(dump string) (all []traceback) {
+	for text := range strings.SplitSeq(dump, "\n\n") {
 		header, body, _ := strings.Cut(text, "\n")
 		words := strings.Fields(header)
 		_, state, _ := strings.Cut(header, "[")
@@ -55,6 +73,7 @@ func (t traceback) frames() (frames []*Frame) {
 	for i := 1; i < len(lines); i++ {
 		place, indented := strings.CutPrefix(lines[i], "\t")
 		place, _, _ = strings.Cut(place, " +0x")
+		place, _, _ = strings.Cut(place, " fp=0x")
 		colon, arguments := strings.LastIndexByte(place, ':'), strings.LastIndexByte(lines[i-1], '(')
 		line, err := strconv.Atoi(place[colon+1:])
 		if !indented || err != nil || colon < 0 || arguments < 0 {
@@ -64,7 +83,7 @@ func (t traceback) frames() (frames []*Frame) {
 		if function == "panic" {
 			function = "runtime.gopanic"
 		}
-		frames = append(frames, newFrame(place[:colon], line, function))
+		frames = append(frames, NewFrame(place[:colon], line, function))
 	}
 	return frames
 }

@@ -54,6 +54,8 @@ type Token struct {
 	Open bool
 	// Flaky is whether the case did not fail every time.
 	Flaky bool
+	// Deadly is whether the case killed its process.
+	Deadly bool
 	// Shrunk is whether shrinking finished.
 	Shrunk bool
 	Conditions
@@ -89,7 +91,7 @@ func (t *Token) flags(format uint64) []*bool {
 	}
 	return []*bool{
 		&t.Open, &t.Shrunk, &t.Long, &t.Flaky, &t.Race, &t.Synctest, &t.Timeout, &t.NoTarget, &t.NoShrink, &t.EngineOnly, &t.Portable,
-		&t.Interleaved,
+		&t.Interleaved, &t.Deadly,
 	}
 }
 

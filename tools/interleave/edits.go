@@ -68,14 +68,14 @@ var runtimeEdits = []edit{
 
 	// These are scheduling points.
 	{function: "Gosched", before: "if interleaveYield() { return }; "},
-	{function: "chansend1", before: before("a send"), after: `interleavePoint("after a send")`},
-	{function: "chanrecv1", before: before("a receive")},
-	{function: "chanrecv2", before: before("a receive")},
-	{function: "closechan", before: before("close"), after: `interleavePoint("after close")`},
+	{function: "chansend1", before: around("a send")},
+	{function: "chanrecv1", before: around("a receive")},
+	{function: "chanrecv2", before: around("a receive")},
+	{function: "closechan", before: around("close")},
 	{function: "chanlen", before: before("len of a channel")},
-	{function: "selectgo", before: before("select")},
-	{function: "selectnbsend", before: before("select")},
-	{function: "selectnbrecv", before: before("select")},
+	{function: "selectgo", before: around("select")},
+	{function: "selectnbsend", before: around("select")},
+	{function: "selectnbrecv", before: around("select")},
 	{function: "reflect_chansend", before: before("a send")},
 	{function: "reflect_chanrecv", before: before("a receive")},
 	{function: "stopTimer", before: before("Timer.Stop")},
@@ -86,9 +86,16 @@ var runtimeEdits = []edit{
 	{function: "internal_sync_nanotime", before: "if interleaveCurrent() != nil { return 1 }; "},
 	{function: "internal_sync_runtime_canSpin", before: "if interleaveCurrent() != nil { return false }; "},
 
+	// These make unlocking a lock that is not held fail the case, and not end the process.
+	{function: "sync_fatal", before: "interleaveFatal(s); "},
+	{function: "internal_sync_fatal", before: "interleaveFatal(s); "},
+
 	// These make the runtime's random decisions repeatable.
 	{"selectgo", "j := cheaprandn(", "", "; j = interleaveOrder(j, uint64(norder+1))"},
 	{"timer.maybeAdd", "t.rand = ", "", "; t.rand = interleaveOrder(t.rand, 1<<32)"},
+	{function: "bootstrapRand", before: "if interleaveFixesHashes { return interleaveHashKey() }; "},
+	{"schedinit", "randinit()", "", "; interleaveFixesHashes = true"},
+	{"schedinit", "mcommoninit(", "interleaveFixesHashes = false; ", ""},
 	{function: "maps_rand", before: "if t := interleaveCurrent(); t != nil { return t.mapRandom() }; "},
 	{function: "rand", before: "if getg().task != nil { if x, ok := interleaveMathRandom(); ok { return x } }; "},
 }

@@ -17,6 +17,7 @@ type interleaveBubble struct {
 	bubble  *synctestBubble
 	start   func()      // is the function of every task
 	drive   func() bool // runs on the root
+	fail    func(value any)
 	isPoint func(pc uintptr) bool
 	traced  bool // is whether to note the stack at every stop
 
@@ -35,8 +36,8 @@ type interleaveBubble struct {
 }
 
 //go:linkname interleaveControl
-func interleaveControl(start func(), drive func() bool, isPoint func(pc uintptr) bool, traced bool) any {
-	b := &interleaveBubble{start: start, drive: drive, isPoint: isPoint, traced: traced}
+func interleaveControl(start func(), drive func() bool, fail func(value any), isPoint func(pc uintptr) bool, traced bool) any {
+	b := &interleaveBubble{start: start, drive: drive, fail: fail, isPoint: isPoint, traced: traced}
 	getg().nextBubble = b
 	return b
 }

@@ -2,7 +2,10 @@
 
 package runtime
 
-import "unsafe"
+import (
+	"internal/stringslite"
+	"unsafe"
+)
 
 // A task that waits for a lock is durably blocked only if another task holds that lock. One that
 // is held outside the bubble, such as that of package log, will be released without our help.
@@ -12,10 +15,11 @@ import "unsafe"
 type interleaveLock struct {
 	address unsafe.Pointer
 	size    uintptr
+	holder  *interleaveTask
 	next    *interleaveLock
 }
 
-// interleaveLeft lists the locks that were still held when their bubbles ended.
+// interleaveLeft lists the locks that were still held when the bubbles of failed cases ended.
 var interleaveLeft struct {
 	mu    mutex
 	locks *interleaveLock
@@ -32,7 +36,7 @@ func interleaveHold(address unsafe.Pointer, size uintptr, held bool) {
 	}
 	b := t.b
 	if held {
-		entry := &interleaveLock{address: address, size: size}
+		entry := &interleaveLock{address: address, size: size, holder: t}
 		lock(&b.mu)
 		entry.next, b.locks = b.locks, entry
 		unlock(&b.mu)
@@ -100,8 +104,33 @@ func (t *interleaveTask) WaitsForEarlierBubble() bool {
 	return waits
 }
 
-func (b *interleaveBubble) End() {
+func (t *interleaveTask) LockHolder() any {
+	lock(&t.b.mu)
+	link := interleaveFind(&t.b.locks, t.waitsFor)
+	var holder *interleaveTask
+	if t.state == interleaveBlocked && t.reason.isMutexWait() && link != nil {
+		holder = (*link).holder
+	}
+	unlock(&t.b.mu)
+	if holder == nil {
+		return nil
+	}
+	return holder
+}
+
+// interleaveFatal ends the calling task, if there is one, in place of a fatal error about a lock.
+func interleaveFatal(message string) {
+	if t := interleaveCurrent(); t != nil && stringslite.Index(message, "nlock of unlocked") >= 0 {
+		t.b.fail(message)
+		Goexit()
+	}
+}
+
+func (b *interleaveBubble) End(failed bool) {
 	getg().nextBubble = nil
+	if !failed {
+		return
+	}
 	lock(&b.mu)
 	lock(&interleaveLeft.mu)
 	for b.locks != nil {

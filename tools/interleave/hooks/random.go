@@ -36,17 +36,31 @@ func interleaveOrder(usual uint32, n uint64) uint32 {
 	return uint32(t.nth(t.orders, 0) % n)
 }
 
+// interleaveFixesHashes is true while the runtime makes the keys of its hash functions. They would
+// otherwise differ in each process, and with them the layout of hash tables.
+var interleaveFixesHashes bool
+
+var interleaveHashKeys uint64
+
+func interleaveHashKey() uint64 {
+	interleaveHashKeys++
+	return interleaveMix(interleaveHashKeys)
+}
+
 // mapRandom returns the seed of a map, or the place at which a loop over one starts.
 func (r *interleaveRandom) mapRandom() uint64 { return r.nth(r.points, 1) }
 
-// interleaveMathRandom answers a call of rand if it comes from a task's use of math/rand. Other
+// interleaveMathRandom answers a call of rand if it comes from a task's use of math/rand or maphash. Other
 // callers, such as os.CreateTemp, need numbers that differ from one execution to the next.
 //
 //go:noinline
 func interleaveMathRandom() (uint64, bool) {
 	t := interleaveCurrent()
 	var pc [1]uintptr
-	if t == nil || getg().m.locks > 0 || callers(2, pc[:]) == 0 || !stringslite.HasPrefix(funcname(findfunc(pc[0])), "math/rand") {
+	if t == nil || getg().m.locks > 0 || callers(2, pc[:]) == 0 {
+		return 0, false
+	}
+	if caller := funcname(findfunc(pc[0])); !stringslite.HasPrefix(caller, "math/rand") && !stringslite.HasPrefix(caller, "hash/maphash") {
 		return 0, false
 	}
 	t.numbers++

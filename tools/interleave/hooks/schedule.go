@@ -7,14 +7,14 @@ package schedule
 import _ "unsafe" // for go:linkname
 
 //go:linkname interleaveControl runtime.interleaveControl
-func interleaveControl(start func(), drive func() bool, isPoint func(pc uintptr) bool, traced bool) any
+func interleaveControl(start func(), drive func() bool, fail func(value any), isPoint func(pc uintptr) bool, traced bool) any
 
 //go:linkname interleaveSelf runtime.interleaveSelf
 func interleaveSelf() any
 
 func init() {
-	controlNextBubble = func(start func(), drive func() bool, isPoint func(pc uintptr) bool, traced bool) bubble {
-		return interleaveControl(start, drive, isPoint, traced).(bubble)
+	controlNextBubble = func(start func(), drive func() bool, fail func(value any), isPoint func(pc uintptr) bool, traced bool) bubble {
+		return interleaveControl(start, drive, fail, isPoint, traced).(bubble)
 	}
 	currentTask = func() task {
 		if t := interleaveSelf(); t != nil {

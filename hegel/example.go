@@ -50,3 +50,11 @@ func Replay(text string) Option {
 	r := runner.Replay{Token: t, Site: stack.Line()}
 	return Option{func(p *runner.Property) { p.Replays = append(p.Replays, r) }}
 }
+
+// A Fault is a value for [Example] or [Step] that makes one call go wrong, of a writer, a file system or a
+// transport from package gen or httpgen. In an example, no other call does.
+//
+// Kind is "error" or "short", or for a transport "request lost" or "response lost". Call is 1 for the first
+// call that could go wrong after the value before it in the example, 2 for the second, and so on. Bytes is how
+// many bytes a short read or write still moves.
+type Fault = draw.Fault

@@ -3,6 +3,8 @@ package hegel
 import (
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -20,6 +22,13 @@ type T struct {
 	handle // gives package gen the stream
 	// endSteps is the flag that ends the machine whose rule is running, or nil.
 	endSteps atomic.Pointer[atomic.Bool]
+	// part is nil unless the T is inside a call of [T.Run].
+	part *part
+}
+
+type part struct {
+	*draw.Part
+	name string
 }
 
 type (
@@ -32,7 +41,27 @@ var _ testing.TB = (*T)(nil)
 func newT(s *draw.Stream) *T { return &T{outer: s.Case().TB, handle: s.Handle()} }
 
 // Name returns the name of the test, or under [Run] that of the property.
-func (t *T) Name() string { return draw.Of(t).Case().Name }
+func (t *T) Name() string {
+	if t.part != nil {
+		return t.part.name
+	}
+	return draw.Of(t).Case().Name
+}
+
+// Run runs f as a named part of the case, like a subtest, and reports whether f did not fail. A
+// report shows what happened in it under that name. A failure in f fails the case. But Fatal and Skip
+// end only f, and the case goes on after them. The part's goroutines, context and cleanups end with it.
+func (t *T) Run(name string, f func(*T)) bool {
+	s := draw.Of(t)
+	if f == nil {
+		s.Misusef("Run(%q) was given a nil function", name)
+	}
+	return draw.RunPart(s, t.scope(), "run "+strconv.Quote(name), func(p *draw.Part) {
+		inner := newWorkerT(s, t.endSteps.Load())
+		inner.part = &part{p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}
+		f(inner)
+	})
+}
 
 // Helper marks the calling function as a helper. Its lines are passed over when a
 // failure or log is given a place, so each of its callers counts as a different bug.
@@ -92,8 +121,13 @@ func (t *T) Fatalf(format string, args ...any) {
 	draw.Of(t).Fail(true, func() string { return fmt.Sprintf(format, args...) })
 }
 
-// Failed reports whether the case has failed.
-func (t *T) Failed() bool { return draw.Of(t).Case().Outcome() == draw.Failed }
+// Failed reports whether the case has failed or, inside [T.Run], whether that part has.
+func (t *T) Failed() bool {
+	if t.part != nil {
+		return t.part.Failed()
+	}
+	return draw.Of(t).Case().Outcome() == draw.Failed
+}
 
 // Assume rejects the case unless ok. A rejected case neither passes nor fails, and another
 // takes its place. Inside a rule, only that step is rejected, so assume before changing anything.
@@ -105,17 +139,29 @@ func (t *T) Assume(ok bool) {
 }
 
 // SkipNow is Assume(false), except that if every case skips before it draws, the test is
-// skipped instead of failed.
-func (t *T) SkipNow() { draw.Of(t).Skip("") }
+// skipped instead of failed. Inside [T.Run], it ends only that part.
+func (t *T) SkipNow() { t.skip("") }
+
+func (t *T) skip(message string) {
+	s := draw.Of(t)
+	if t.part != nil {
+		// The statistics show a part that checks nothing because it is always skipped.
+		t.Event("skipped " + t.part.name)
+		t.part.Skip(s)
+	}
+	s.Skip(message)
+}
 
 // Skip is [T.SkipNow] with a message for the skipped test.
-func (t *T) Skip(args ...any) { draw.Of(t).Skip(sprintln(args...)) }
+func (t *T) Skip(args ...any) { t.skip(sprintln(args...)) }
 
 // Skipf is [T.Skip] with a format.
-func (t *T) Skipf(format string, args ...any) { draw.Of(t).Skip(fmt.Sprintf(format, args...)) }
+func (t *T) Skipf(format string, args ...any) { t.skip(fmt.Sprintf(format, args...)) }
 
-// Skipped reports whether the case was rejected.
-func (t *T) Skipped() bool { return draw.Of(t).Case().Outcome() == draw.Rejected }
+// Skipped reports whether the case was rejected, or the part of [T.Run] was skipped.
+func (t *T) Skipped() bool {
+	return draw.Of(t).Case().Outcome() == draw.Rejected || t.part != nil && t.part.Skipped()
+}
 
 // Attr sets an attribute of the test. The first case to set a key decides its value.
 func (t *T) Attr(key, value string) {

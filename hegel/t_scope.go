@@ -12,11 +12,19 @@ import (
 
 // This file has the methods of T whose effects end with the case.
 
+// scope returns that of the part that t is in, or else that of the case.
+func (t *T) scope() *draw.Scope {
+	if t.part != nil {
+		return &t.part.Scope
+	}
+	return &draw.Of(t).Case().Scope
+}
+
 // Cleanup has f called when the case ends, however it ends. Cleanups run last in, first
 // out, after the case's context is cancelled. One that fails or panics fails the case.
 func (t *T) Cleanup(f func()) {
 	s := draw.Of(t)
-	if !s.Case().Scope.Cleanup(f) {
+	if !t.scope().Cleanup(f) {
 		f() // The cleanups have run already, and nothing may leak.
 		s.CheckOpen()
 	}
@@ -24,7 +32,7 @@ func (t *T) Cleanup(f func()) {
 
 // Context returns a context that is cancelled just before the case's cleanups run, or as
 // soon as the case is cut short.
-func (t *T) Context() context.Context { return draw.Of(t).Case().Scope.Context() }
+func (t *T) Context() context.Context { return t.scope().Context() }
 
 // Go calls f on a new goroutine, with a T that has its own stream of draws: they are the
 // same in a replay however goroutines are scheduled. A panic in f fails the case.
@@ -33,7 +41,9 @@ func (t *T) Context() context.Context { return draw.Of(t).Case().Scope.Context()
 // case is cut short, it cancels first, and waits only a moment.
 func (t *T) Go(f func(*T)) {
 	fork := draw.Of(t).Fork("goroutine", 0)
-	fork.Case().Scope.Go(fork, func() { f(newT(fork)) })
+	inner := newT(fork)
+	inner.part = t.part
+	t.scope().Go(fork, func() { f(inner) })
 }
 
 // must ends the run if err is set. It is for faults of the computer, which no input is to blame for.
@@ -60,10 +70,11 @@ func (t *T) ArtifactDir() string {
 	if c.Capture && c.TB != nil {
 		return c.TB.ArtifactDir()
 	}
-	if c.Scope.ArtifactDir().Load() == nil {
-		c.Scope.ArtifactDir().CompareAndSwap(nil, new(t.TempDir()))
+	dir := t.scope().ArtifactDir()
+	if dir.Load() == nil {
+		dir.CompareAndSwap(nil, new(t.TempDir()))
 	}
-	return *c.Scope.ArtifactDir().Load()
+	return *dir.Load()
 }
 
 // Setenv sets an environment variable until the case ends. It is a usage error in a

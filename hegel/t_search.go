@@ -1,12 +1,14 @@
 package hegel
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"sync/atomic"
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/machine"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -20,7 +22,15 @@ func (t *T) Chance(p float64) bool {
 	if !(0 <= p && p <= 1) {
 		s.Misusef("Chance(%v): a probability must be from 0 to 1", p)
 	}
-	return draw.Value(s, nil, func() bool { return s.Bool(p) })
+	var look *draw.Look[bool]
+	if s.Case().Capture {
+		look = &draw.Look[bool]{Show: func(v bool) *journal.Shown {
+			shown := draw.Snapshot(s, v)
+			shown.Unnamed = fmt.Sprintf("t.Chance(%v) is %v", p, v)
+			return shown
+		}}
+	}
+	return draw.Value(s, look, func() bool { return s.Bool(p) })
 }
 
 // loopLabel labels the span of a [T.Loop].

@@ -46,6 +46,41 @@ func (g *named[V]) Draw(t *hegel.T) V {
 func (g *named[V]) isSingle() bool            { return isSingle(g.Generator) }
 func (g *named[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.Generator) }
 
+// Format generates the values of g, and has a report show each as format(v) and not as Go source. The
+// keep line still has the source. Inside another value, such as a slice, it applies if every value of
+// the type V there came from a Format.
+func Format[V any](g Generator[V], format func(V) string) Generator[V] {
+	if g == nil || format == nil {
+		return invalid[V]("Format was given a nil generator or function")
+	}
+	return &formatted[V]{g, format}
+}
+
+type formatted[V any] struct {
+	from   Generator[V]
+	format func(V) string
+}
+
+func (g *formatted[V]) Draw(t *hegel.T) V {
+	s := draw.Of(t)
+	if s.Generating() {
+		v := g.from.Draw(t)
+		draw.FormatPart(s, v, g.format)
+		return v
+	}
+	draw.FormatNext(s, g.format)
+	return g.from.Draw(t)
+}
+
+func (g *formatted[V]) draw(t *hegel.T) V {
+	v := g.from.draw(t)
+	draw.FormatPart(draw.Of(t), v, g.format)
+	return v
+}
+
+func (g *formatted[V]) isSingle() bool            { return isSingle(g.from) }
+func (g *formatted[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.from) }
+
 // Map generates f(v) for each value v of g. It shrinks as g does.
 func Map[From, To any](g Generator[From], f func(From) To) Generator[To] {
 	if g == nil || f == nil {

@@ -27,10 +27,15 @@
 //   - Collections: [SliceOf], [Unique], [UniqueBy], [MapOf], [SetOf], [PointerTo].
 //   - Given values: [Just], [SampledFrom], [Permutation], [Subset].
 //   - Choices: [OneOf], [Weighted].
-//   - Transforming: [Map], [FlatMap], [Filter], [Custom], [Named].
+//   - Transforming: [Map], [FlatMap], [Filter], [Custom], [Mutate].
+//   - In reports: [Named], [Format].
 //   - Trees: [Recursive], [Deferred].
-//   - Any type, by reflection: [For], with [Field], [Zero], [Type] and [Implementations].
-//   - Effects: [Rand], [Source], [Reader].
+//   - Any type, by reflection: [For], with [Field], [Zero], [Type], [Implementations], [EachField]
+//     and [ZeroUnexported].
+//   - Effects: [Rand], [Source].
+//   - Faults: [Reader], [Writer], [FS].
+//
+// Package httpgen has faults for HTTP clients, and the module protogen has protobuf messages.
 //
 // [Sample] shows what a generator makes, outside a test.
 package gen

@@ -10,7 +10,7 @@ import (
 
 // For generates values of V by reflection: booleans, numbers, strings, and any arrays,
 // slices, maps, pointers and structs of them, named or not, recursive or not. It knows
-// [time.Time], [*time.Location], [math/big.Int] and the types of [net/netip]. Each part is
+// [time.Time], [*time.Location], [math/big.Int], the types of [net/netip], and uuid.UUID of Go 1.27. Each part is
 // drawn as by its own generator, so pointers may be nil and floats NaN. The simplest has
 // the simplest of each.
 //
@@ -24,14 +24,22 @@ import (
 func For[V any](overrides ...Override) Generator[V] {
 	p, _ := shapes.Get(step{typ: reflect.TypeFor[V]()}, newShape) // which has no errors
 	var fillers []filler
+	var hooks []func(reflect.StructField) any
 	for _, o := range overrides {
+		if o.hook != nil {
+			hooks = append(hooks, o.hook)
+		}
 		for _, s := range o.steps {
 			s.after = p
 			p, _ = shapes.Get(s, newShape)
 			fillers = append(fillers, o.fill)
 		}
 	}
-	fill, err := p.plan()
+	plan := p.plan
+	if hooks != nil {
+		plan = func() (filler, error) { return p.planWith(hooks) } // Functions cannot be compared, so this is not cached.
+	}
+	fill, err := plan()
 	if err != nil {
 		return invalid[V]("For[%v]: %v", reflect.TypeFor[V](), err)
 	}
@@ -42,27 +50,29 @@ func For[V any](overrides ...Override) Generator[V] {
 }
 
 // An Override changes how [For] fills a part of its type. [Field], [Zero], [Type] and
-// [Implementations] make them. One that applies to nothing is a usage error.
+// [Implementations] make them, and it is a usage error if one of those applies to nothing.
+// [EachField] and [ZeroUnexported] make those that apply to many fields.
 type Override struct {
 	steps []step
 	fill  filler
+	hook  func(reflect.StructField) any
 }
 
 // Field draws one field from g. The path is a field's name, or names joined by dots, as in
 // "Address.Zip"; it passes through pointers, slices, arrays and the values of maps. An
 // embedded struct goes by its type's name. In a recursive type it applies at every level.
 func Field[V any](path string, g Generator[V]) Override {
-	return Override{[]step{{kind: byField, path: path, typ: reflect.TypeFor[V]()}}, from(nonNil("Field", g))}
+	return Override{steps: []step{{kind: byField, path: path, typ: reflect.TypeFor[V]()}}, fill: from(nonNil("Field", g))}
 }
 
 // Zero leaves a field, exported or not, at its zero value. The path is as for [Field].
 func Zero(path string) Override {
-	return Override{[]step{{kind: byField, path: path}}, func(*filling, reflect.Value) {}}
+	return Override{steps: []step{{kind: byField, path: path}}, fill: func(*filling, reflect.Value) {}}
 }
 
 // Type draws from g wherever the type V occurs, unless a [Field] says otherwise.
 func Type[V any](g Generator[V]) Override {
-	return Override{[]step{{kind: byType, typ: reflect.TypeFor[V]()}}, from(nonNil("Type", g))}
+	return Override{steps: []step{{kind: byType, typ: reflect.TypeFor[V]()}}, fill: from(nonNil("Type", g))}
 }
 
 // Implementations fills the interface I with values of the same types as samples. A
@@ -90,6 +100,7 @@ const (
 	byField stepKind = iota
 	byType
 	implementation
+	zeroUnexported
 )
 
 // shapes gives equal calls of For the same plan, though they are built inline.

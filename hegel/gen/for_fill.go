@@ -64,6 +64,19 @@ func arrayFiller(typ reflect.Type, element filler) filler {
 	})
 }
 
+// uuidFiller fills the standard library's UUID, which is an array of 16 bytes.
+func uuidFiller(typ reflect.Type) filler {
+	asArray := arrayFiller(typ, scalarFiller(typ.Elem()))
+	return inSpan(spanChoice, typ, func(f *filling, dst reflect.Value) {
+		if f.s.Layout() == choice.Layout1 {
+			asArray(f, dst)
+			return
+		}
+		versions := [...]uint8{0, 4, 7}
+		copy(dst.Bytes(), UUIDGen{version: versions[f.s.Index(choice.Branch, len(versions))]}.bytes(f.s))
+	})
+}
+
 // A recursive value stops growing at either of these.
 const (
 	maxForDepth = 12

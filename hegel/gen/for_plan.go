@@ -20,21 +20,24 @@ type shape struct {
 
 func newShape(last step) (*shape, error) {
 	s := &shape{step: last}
-	s.plan = sync.OnceValues(func() (filler, error) {
-		var steps []step
-		for at := s; at != nil; at = at.after {
-			steps = append(steps, at.step)
-		}
-		slices.Reverse(steps)
-		p := &planner{steps: steps[1:], used: map[int]bool{}, done: map[reflect.Type]*filler{}, active: map[reflect.Type]*filler{}}
-		return p.planRoot(steps[0].typ)
-	})
+	s.plan = sync.OnceValues(func() (filler, error) { return s.planWith(nil) })
 	return s, nil
+}
+
+func (s *shape) planWith(hooks []func(reflect.StructField) any) (filler, error) {
+	var steps []step
+	for at := s; at != nil; at = at.after {
+		steps = append(steps, at.step)
+	}
+	slices.Reverse(steps)
+	p := &planner{steps: steps[1:], hooks: hooks, used: map[int]bool{}, done: map[reflect.Type]*filler{}, active: map[reflect.Type]*filler{}}
+	return p.planRoot(steps[0].typ)
 }
 
 // A planner works out how to fill a type.
 type planner struct {
 	steps  []step
+	hooks  []func(reflect.StructField) any
 	used   map[int]bool
 	done   map[reflect.Type]*filler // types with no field overrides in them
 	active map[reflect.Type]*filler // types that are being planned
@@ -54,7 +57,7 @@ func (p *planner) planRoot(typ reflect.Type) (filler, error) {
 	fill := p.plan(typ, typ.String(), fields)
 	for i, s := range p.steps {
 		switch {
-		case p.used[i]:
+		case p.used[i], s.kind == zeroUnexported:
 		case s.kind == byField:
 			return nil, fmt.Errorf("it has no field %q to override", s.path)
 		default:
@@ -117,6 +120,9 @@ func (p *planner) planWhole(typ reflect.Type) (fill filler) {
 	if fill = ownGenerator(typ); fill != nil {
 		return fill
 	}
+	if typ.PkgPath() == "uuid" && typ.Name() == "UUID" {
+		return uuidFiller(typ)
+	}
 	for _, known := range knownTypes() {
 		// This takes in a type that is defined as one of them.
 		if typ == known.typ || typ.Kind() == reflect.Struct && known.typ.ConvertibleTo(typ) {
@@ -176,6 +182,9 @@ func (p *planner) planKind(typ reflect.Type, where string, fields paths) filler 
 	}
 	switch typ.Kind() {
 	case reflect.Struct:
+		if typ.NumField() > 0 && typ.Field(0).Type.Name() == "MessageState" && !p.zeroesUnexported() {
+			return p.failf("cannot fill %s, a protobuf message: give it gen.Type(protogen.Message[*%v]())", where, typ)
+		}
 		return p.planStruct(typ, where, fields)
 	case reflect.Array:
 		return arrayFiller(typ, p.plan(typ.Elem(), where+"[i]", fields))
@@ -210,16 +219,24 @@ func (p *planner) planStruct(typ reflect.Type, where string, fields paths) fille
 				fillers[i] = p.overrideField(step, field, at)
 			}
 		}
+		if fillers[i] == nil && field.Name != "_" {
+			fillers[i] = hookedFiller(p, field, at)
+		}
 		switch {
 		case fillers[i] != nil, field.Name == "_", field.Type.Size() == 0:
 		case field.IsExported(), field.Anonymous && field.Type.Kind() == reflect.Struct && p.planWhole(field.Type) == nil:
 			fillers[i] = p.plan(field.Type, at, inside)
+		case p.zeroesUnexported():
 		default:
-			p.failf("cannot fill %s, which is unexported: leave it with gen.Zero, or give %v a generator "+
+			p.failf("cannot fill %s, which is unexported: leave it with gen.Zero or gen.ZeroUnexported, or give %v a generator "+
 				"with gen.Type or a Generator method", at, typ)
 		}
 	}
 	return structFiller(typ, fillers)
+}
+
+func (p *planner) zeroesUnexported() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.kind == zeroUnexported })
 }
 
 func (p *planner) overrideField(step int, field reflect.StructField, at string) filler {

@@ -88,6 +88,7 @@ const (
 	spanBind
 	spanNode
 	spanParts
+	spanEdit
 )
 
 // label names the spans that the shrinker may swap for one another: those of one kind

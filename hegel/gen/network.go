@@ -120,9 +120,14 @@ func (g UUIDGen) Draw(t *hegel.T) string { return drawn(t, g) }
 func (g UUIDGen) draw(t *hegel.T) string {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
+	u := g.bytes(s)
+	return fmt.Sprintf("%x-%x-%x-%x-%x", u[:4], u[4:6], u[6:8], u[8:10], u[10:])
+}
+
+func (g UUIDGen) bytes(s *draw.Stream) []byte {
 	u := []byte(s.Bytes(16, 16))
 	if g.version != 0 {
 		u[6], u[8] = u[6]&0x0F|g.version<<4, u[8]&0x3F|0x80
 	}
-	return fmt.Sprintf("%x-%x-%x-%x-%x", u[:4], u[4:6], u[6:8], u[8:10], u[10:])
+	return u
 }

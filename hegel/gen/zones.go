@@ -45,6 +45,16 @@ func Zone() Generator[*time.Location] {
 	})
 }
 
+// Location is [time.LoadLocation] for a name that is known to be right. It panics if there is no such
+// zone. A report uses it to write a time on one line.
+func Location(name string) *time.Location {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		panic("gen.Location: " + err.Error() + `; if the system has no zone database, import _ "time/tzdata"`)
+	}
+	return zone
+}
+
 // nearClockChange may move v to the next change of its zone's clocks, or the last one.
 func nearClockChange(s *draw.Stream, v time.Time) time.Time {
 	offsets := [...]time.Duration{0, -1, time.Second, -time.Second, 30 * time.Minute, -30 * time.Minute, time.Hour, -time.Hour, 12 * time.Hour, -12 * time.Hour}

@@ -40,6 +40,7 @@ const (
 	More               // whether another element, child or step follows
 	Pick               // which value of a pool is used
 	Tuning             // changes how likely later choices are, but not what they can be
+	Mishap             // whether a call of the code under test goes wrong
 	// Sentence is Value for text of a grammar, which only the engine can edit and keep valid.
 	Sentence
 	Date  // a count of days from Request.Base

@@ -82,6 +82,7 @@ type rarities struct {
 	sourceStopped bool
 	cause         Cause // set with the outcome
 	forks         []*Stream
+	failures      int // counts the calls that have failed the case
 }
 
 // rarities returns c.rare, which it makes if need be. The caller holds the lock.
@@ -132,9 +133,13 @@ type trace struct {
 	Histories    []stats.History
 
 	supply
-	title     string // the heading of a fork's entries
-	number    int32  // 0 for the root, and from 1 for forks
-	name      string // what gen.Named calls the next outermost draw
+	title   string // the heading of a fork's entries
+	number  int32  // 0 for the root, and from 1 for forks
+	name    string // what gen.Named calls the next outermost draw
+	part    *Part  // the innermost that the stream is in, or nil
+	formats formats
+	// chances counts the calls that could have gone wrong since the last value of an example.
+	chances   int
 	requests  requests
 	openSpans []int32 // indexes into Record.Spans
 	taken     []taking
@@ -165,6 +170,7 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
 	t.onDummies, t.suggested, t.name = false, false, ""
+	t.part, t.formats, t.chances = nil, formats{}, 0
 	c := &Case{Setup: setup}
 	c.Scope.c = c
 	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script
@@ -194,11 +200,20 @@ func (c *Case) conclude(outcome Outcome, cause Cause) bool {
 	// Once the source has stopped a case in mid-draw, the property is in a state that no
 	// input would give. Whatever goes wrong after that is no bug.
 	was := c.Outcome()
+	if outcome == Failed {
+		c.rarities().failures++
+	}
 	if outcome > was && (!c.rarities().sourceStopped || was == Failed) {
 		c.outcome.Store(uint32(outcome))
 		c.rarities().cause = cause
 	}
 	return c.Outcome() == outcome
+}
+
+func (c *Case) failures() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.rarities().failures
 }
 
 // concludeForSource is conclude for a case that its source has stopped.

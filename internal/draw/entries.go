@@ -228,10 +228,11 @@ func capture[V any](s *Stream, look *Look[V], v V, outermost bool, start int32, 
 		if e.Shown == nil {
 			e.Shown = Snapshot(s, v)
 		}
+		applyFormats(s, e.Shown, v)
 	}
 	s.lock()
 	if outermost {
-		e.Span = s.spanFrom(start)
+		e.Span, s.chances = s.spanFrom(start), 0
 		s.dropInnerDraws()
 	}
 	s.add(e)

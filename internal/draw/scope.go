@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -9,7 +10,7 @@ import (
 	"github.com/purehegel/purehegel/internal/schedule"
 )
 
-// A Scope is what ends with a case: its context, its goroutines and its cleanups.
+// A Scope is what ends with a case, or with a part of one: its context, its goroutines and its cleanups.
 type Scope struct {
 	c *Case
 	// held is nil until the case needs it, which most never do. If the case ends before then,
@@ -18,6 +19,10 @@ type Scope struct {
 }
 
 type holdings struct {
+	// outer and stream are nil unless the scope is that of a part.
+	outer  *Scope
+	stream *Stream
+
 	goroutines  sync.WaitGroup
 	ctx         atomic.Pointer[context.Context]
 	artifactDir atomic.Pointer[string]
@@ -75,8 +80,9 @@ func (p *Scope) CleanUp() {
 	h.mu.Unlock()
 
 	defer p.CleanUp() // The others run even if f ends the goroutine.
-	p.c.Root.resume()
-	p.c.Root.Guard(f)
+	s := cmp.Or(h.stream, &p.c.Root)
+	s.resume(h.outer == nil)
+	s.Guard(f)
 }
 
 // Context returns the case's context.
@@ -88,6 +94,9 @@ func (p *Scope) Context() context.Context {
 	ctx := context.Background()
 	if p.c.Context != nil {
 		ctx = context.WithoutCancel(p.c.Context) // A case that is cut off would seem to fail.
+	}
+	if h.outer != nil {
+		ctx = h.outer.Context()
 	}
 	if p.c.inOwnBubble() {
 		return ctx // The bubble ends before the case does, so it would never see a cancellation.

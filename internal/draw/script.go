@@ -50,7 +50,7 @@ func nextValue(s *Stream, want reflect.Type) (value any, ok bool) {
 	script := s.script
 	ok = len(script.values) > 0
 	if ok {
-		value, script.values = script.values[0], script.values[1:]
+		value, script.values, s.chances = script.values[0], script.values[1:], 0
 	}
 	open, inStep := script.open, script.inStep
 	s.mu.Unlock()
@@ -76,6 +76,8 @@ func nextScripted[V any](s *Stream, look *Look[V]) (v V, ok bool) {
 	switch value := value.(type) {
 	case Step:
 		misfit(s, "this Example has Step(%q) where the property draws a %v", value.Rule, want)
+	case Fault:
+		misfit(s, "this Example has the fault %q for a call that is not made before the property draws a %v", value.Kind, want)
 	case Picked:
 		if look == nil || look.Numbered == nil {
 			misfit(s, "this Example has Picked(%d) where the property draws a %v that is not from a pool", value, want)

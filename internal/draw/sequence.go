@@ -62,6 +62,9 @@ func (q *Sequence) Capacity() int {
 	return max(q.lo, min(q.hi, 8))
 }
 
+// Stop ends the collection as soon as it has its least length.
+func (q *Sequence) Stop() { q.hi = max(q.count, q.lo) }
+
 // More reports whether to draw another element. After false, call [Sequence.End].
 func (q *Sequence) More() bool {
 	more := q.count < q.hi
@@ -245,5 +248,6 @@ func addLoop(s *Stream) int {
 	s.lock()
 	defer s.mu.Unlock()
 	s.add(e)
+	s.chances = 0
 	return len(s.Entries) - 1
 }

@@ -179,7 +179,11 @@ func (s *Stream) FailAt(line *stack.Frame, fatal bool, message func() string) {
 	s.mu.Lock()
 	s.failHere(cause, fatal)
 	if fatal {
-		defer s.c.Scope.Cancel() // Another goroutine may be waiting for this one.
+		scope := &s.c.Scope
+		if s.state != closed && s.part != nil {
+			scope = &s.part.Scope
+		}
+		defer scope.Cancel() // Another goroutine may be waiting for this one.
 		s.leave(at, "failed with "+cause.Message, true)
 	}
 	over := s.state == closed
@@ -281,14 +285,17 @@ func (s *Stream) CheckOpen() {
 	s.mu.Unlock()
 }
 
-// resume lets s draw again after the property has stopped, so that cleanups can.
-func (s *Stream) resume() {
+// resume lets s draw again after it has been stopped, so that cleanups can. If outermost is true,
+// they are under no heading.
+func (s *Stream) resume(outermost bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.state == stopped {
 		s.state = running
 	}
-	s.headings = 0
+	if outermost {
+		s.headings = 0
+	}
 }
 
 // Attempt runs body, and reports whether it finished without a rejection. A rejection goes
@@ -308,6 +315,7 @@ func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 			s.echoLatest()
 		}
 		s.headings++
+		s.chances = 0
 	}
 	s.mu.Unlock()
 	defer func() {
@@ -317,7 +325,7 @@ func (s *Stream) attempt(rule *string, body func()) (finished bool) {
 			s.headings = headings // After a panic, the failure has yet to be entered under the heading.
 		}
 		if rule != nil && s.state != closed && heading < len(s.Entries) {
-			s.Entries[heading].Span.End = int32(len(s.Record.Choices))
+			s.Entries[heading].Span.End, s.chances = int32(len(s.Record.Choices)), 0
 		}
 		finished = s.state != retrying
 		if finished {

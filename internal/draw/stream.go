@@ -403,7 +403,7 @@ func (s *Stream) Fork(title string, number int) *Stream {
 		s.sourceStopped(err)
 		source, err = s.source.Fork()
 	}
-	fork := &Stream{c: c, trace: &trace{supply: supply{onDummies: s.onDummies}}}
+	fork := &Stream{c: c, trace: &trace{supply: supply{onDummies: s.onDummies}, part: s.part}}
 	fork.use(source)
 	if s.script != nil {
 		fork.script = &Script{site: s.script.site, open: s.script.open}

@@ -18,7 +18,7 @@ import (
 
 // layers lists the packages from the top down. A package may import only those of lower layers.
 var layers = [][]string{
-	{"hegel/pool", "hegel/linear", "hegel/protogen"},
+	{"hegel/pool", "hegel/linear", "hegel/protogen", "hegel/httpgen"},
 	{"hegel/gen"},
 	{"hegel"},
 	{"internal/runner"},
@@ -30,7 +30,7 @@ var layers = [][]string{
 	// The rest know nothing of choices.
 	{"internal/equal", "internal/journal", "internal/schedule", "internal/stats", "internal/testenv", "internal/e2e"},
 	{
-		"internal/alphabet", "internal/cache", "internal/child", "internal/engine", "internal/gosrc", "internal/literals",
+		"internal/alphabet", "internal/cache", "internal/child", "internal/convert", "internal/engine", "internal/gosrc", "internal/literals",
 		"internal/race", "internal/settings", "internal/source", "internal/stack",
 	},
 }

@@ -53,7 +53,7 @@ func copyInto(s *snapshot, to, v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := t.Field(i); field.Name != "_" {
+			if field := t.Field(i); field.Name != "_" && !isBookkeeping(t, field) {
 				// NewAt makes an unexported field settable.
 				copyInto(s, reflect.NewAt(field.Type, to.Field(i).Addr().UnsafePointer()).Elem(), v.Field(i))
 			}

@@ -47,6 +47,19 @@ func Of(v any, pkgPath string) Value {
 	}
 }
 
+// Replacing is [Of], except that it asks replace about each value of one of the given types, by its
+// source. If the answer is true, the text takes the value's place.
+func Replacing(v any, pkgPath string, types map[reflect.Type]bool, replace func(reflect.Type, string) (string, bool)) Value {
+	s := snapshot{scope: scope{pkgPath: pkgPath}}
+	s.replace = func(v reflect.Value) (string, bool) {
+		if !types[v.Type()] {
+			return "", false
+		}
+		return replace(v.Type(), new(snapshot).value(v, alone).line())
+	}
+	return Value{root: *s.value(reflect.ValueOf(v), alone)}
+}
+
 // OfRune is [Of] for an int32 that is known to be a character.
 func OfRune(r rune) Value {
 	if !utf8.ValidRune(r) {

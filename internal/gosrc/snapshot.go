@@ -27,6 +27,8 @@ type snapshot struct {
 	scope
 	references
 	checkedZones map[*time.Location]bool
+	// replace, if set, may give the text of a value.
+	replace func(reflect.Value) (string, bool)
 }
 
 func (s *snapshot) value(v reflect.Value, at slot) *node {
@@ -35,6 +37,11 @@ func (s *snapshot) value(v reflect.Value, at slot) *node {
 	}
 	if v.Kind() == reflect.Interface {
 		return s.boxed(v.Elem())
+	}
+	if s.replace != nil {
+		if replaced, ok := s.replace(v); ok {
+			return prose(replaced)
+		}
 	}
 	if isNil(v) {
 		return s.constant(text("nil"), v.Type(), nil, at)
@@ -257,7 +264,7 @@ func (s *snapshot) structLiteral(v reflect.Value, at slot) *node {
 	}
 	var keys, items []*node
 	for field, value := range v.Fields() {
-		if field.Name != "_" && !isZero(value) {
+		if field.Name != "_" && !isZero(value) && !isBookkeeping(v.Type(), field) {
 			s.inexact = s.inexact || s.isForeign(field.PkgPath)
 			keys, items = append(keys, text(field.Name)), append(items, s.value(value, inField))
 		}
@@ -269,7 +276,7 @@ func (s *snapshot) structLiteral(v reflect.Value, at slot) *node {
 // package's secrets.
 func (s *snapshot) summary(v reflect.Value) (string, bool) {
 	for field := range v.Type().Fields() {
-		if !s.isForeign(field.PkgPath) {
+		if !s.isForeign(field.PkgPath) || isBookkeeping(v.Type(), field) {
 			return "", false
 		}
 	}

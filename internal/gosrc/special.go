@@ -27,6 +27,15 @@ func (s *snapshot) special(v reflect.Value, at slot) *node {
 	case reflect.TypeFor[*big.Int]():
 		return s.follow(v, alone, func(v reflect.Value, _ slot) *node { return s.bigInt(readBigInt(v.Elem())).source })
 	}
+	if enum := enumSource(s, v); enum != nil {
+		return enum
+	}
+	// This type is in the standard library from Go 1.27.
+	if t := v.Type(); t.PkgPath() == "uuid" && t.Name() == "UUID" {
+		if id, ok := ask(v, fmt.Stringer.String); ok {
+			return textf("%s(%q)", s.std("uuid", "MustParse"), id)
+		}
+	}
 	return s.constructor(v).source
 }
 
@@ -51,6 +60,9 @@ func (s *snapshot) constructor(v reflect.Value) expression {
 		return locationExpression(s, readLocation(v))
 	case simpleErrorType:
 		return s.simpleError(v)
+	}
+	if e := parsedMessage(s, v); e.evaluate != nil {
+		return e
 	}
 	// A zero struct has a literal, whatever its fields.
 	if v.Kind() != reflect.Struct || isZero(v) {

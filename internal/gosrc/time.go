@@ -96,8 +96,7 @@ func locationExpression(s *snapshot, zone *time.Location) expression {
 		s.inexact = true
 		return fixed(fmt.Sprintf("&%s{ %s }", s.std("time", "Location"), comment(name)), zone)
 	}
-	source := textf("func() *%s { l, _ := %s(%s); return l }()",
-		s.std("time", "Location"), s.std("time", "LoadLocation"), quote(name))
+	source := textf("%s(%s)", s.std("github.com/purehegel/purehegel/hegel/gen", "Location"), quote(name))
 	return expression{source, func() any { return new(*loaded) }}
 }
 

@@ -18,6 +18,7 @@ const (
 	Draw      Kind = iota // an outermost draw; Text is the name that the user gave it, if any
 	InnerDraw             // a draw inside a generator that has not returned
 	Loop                  // the value is the number of iterations
+	Fault                 // an injected fault; Text describes it
 	Log
 	Failure
 	Step    // a heading; Text names the rule
@@ -47,6 +48,10 @@ type Entry struct {
 // Shown is how a value reads.
 type Shown struct {
 	Source gosrc.Value
+	// Formatted, if set, is what a report shows in place of Source.
+	Formatted *gosrc.Value
+	// Unnamed, if set, is the sentence that a report shows if the value was not assigned to anything.
+	Unnamed string
 	// Copy is what Source evaluates to, if Source is exact.
 	Copy any
 	// Later, if set, returns the value to show once the case is over, in place of Source.

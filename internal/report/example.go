@@ -43,9 +43,9 @@ func NewExample(entries []journal.Entry, site *stack.Frame, open, byValue bool) 
 			values, step = append(values, *step), nil
 		}
 	}
-	length := 0
+	length, stepDepth := 0, uint8(0)
 	for _, e := range entries {
-		if e.Depth == 0 {
+		if e.Depth <= stepDepth {
 			endStep()
 		}
 		var arg string
@@ -54,8 +54,8 @@ func NewExample(entries []journal.Entry, site *stack.Frame, open, byValue bool) 
 			if step != nil {
 				return ExampleCall{}, false // An example has no form for a machine inside a rule.
 			}
-			arg, step = "hegel.Step("+strconv.Quote(e.Text), &draw.Step{Rule: e.Text}
-		case journal.Draw, journal.Loop:
+			arg, step, stepDepth = "hegel.Step("+strconv.Quote(e.Text), &draw.Step{Rule: e.Text}, e.Depth
+		case journal.Draw, journal.Loop, journal.Fault:
 			var value any
 			arg, value = w.argument(e)
 			if step != nil {
@@ -87,10 +87,17 @@ type exampleWriter struct {
 	imports   []string
 }
 
-// argument returns the source and the value for a draw or a loop. The source is "" if there is none.
+// argument returns the source and the value for a draw, a loop or a fault. The source is "" if there is none.
 func (w *exampleWriter) argument(e journal.Entry) (string, any) {
 	if e.Kind == journal.Loop {
 		return fmt.Sprint(e.Value()), e.Value()
+	}
+	if fault, ok := e.Value().(draw.Fault); ok && e.Kind == journal.Fault {
+		text := fmt.Sprintf("hegel.Fault{Kind: %q, Call: %d", fault.Kind, fault.Call)
+		if fault.Bytes > 0 {
+			text += fmt.Sprint(", Bytes: ", fault.Bytes)
+		}
+		return text + "}", fault
 	}
 	shown := e.Show(w.pkg)
 	text := Source(shown)

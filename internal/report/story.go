@@ -103,6 +103,8 @@ func (t *Teller) tell(e journal.Entry, limit int) string {
 	switch e.Kind {
 	case journal.Draw, journal.InnerDraw:
 		text = t.assignment(e, len(margin), limit)
+	case journal.Fault:
+		text = "fault: " + clip(e.Text, limit) + comment(e.Site, "")
 	case journal.Loop:
 		text = fmt.Sprintf("loop of %d%s", e.Value(), comment(e.Site, ""))
 	case journal.Step:
@@ -139,6 +141,11 @@ func (t *Teller) assignment(e journal.Entry, used, limit int) string {
 	}
 	shown := e.Show(t.pkg)
 	text := target + call(shown, shown.Source.Wrap(used+len(target), width, limit)) + comment(e.Site, note)
+	if name == "" && shown.Unnamed != "" {
+		text = shown.Unnamed + comment(e.Site, note)
+	} else if shown.Formatted != nil {
+		text = target + shown.Formatted.Wrap(used+len(target), width, limit) + comment(e.Site, note)
+	}
 	if shown.Any {
 		text += "  // any value"
 	} else if len(shown.AnyFields) > 0 {
@@ -150,6 +157,9 @@ func (t *Teller) assignment(e journal.Entry, used, limit int) string {
 // Value returns the value of a draw as a report would show it.
 func (t *Teller) Value(e journal.Entry) string {
 	shown := e.Show(t.pkg)
+	if shown.Formatted != nil {
+		return shown.Formatted.Wrap(0, width, maxEntryBytes)
+	}
 	return call(shown, shown.Source.Wrap(0, width, maxEntryBytes))
 }
 

@@ -105,6 +105,7 @@ func simplifyColumn(s *shrinker, places column) {
 		}
 	}
 	if len(ranks) > 1 && try(func(at int) choice.Choice { return choice.RankHole(ranks[valueAt(at)]) }) {
+		s.ranked = true
 		return
 	}
 	if r.Choices[places[0]].Kind == choice.Integer && len(ranks) > 1 {
@@ -127,4 +128,27 @@ func simplifyColumn(s *shrinker, places column) {
 			lower(slot{s, places})
 		}
 	}
+}
+
+// forgetRanks lets the passes lower the values that were made the simplest different ones, since they
+// may not all have to differ. It reports whether there are any. In a long case that would take too many tries.
+func forgetRanks(s *shrinker) bool {
+	if !s.ranked || !s.isShort() {
+		return false
+	}
+	s.ranked, s.whole = false, unmarked(s.whole)
+	return true
+}
+
+func unmarked(r *choice.Record) *choice.Record {
+	edited := &choice.Record{Choices: slices.Clone(r.Choices), Spans: r.Spans}
+	for at := range edited.Choices {
+		if c := &edited.Choices[at]; c.Kind != choice.Integer {
+			c.Least = false
+		}
+	}
+	for _, fork := range r.Forks {
+		edited.Forks = append(edited.Forks, unmarked(fork))
+	}
+	return edited
 }

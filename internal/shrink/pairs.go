@@ -110,15 +110,15 @@ func mergeParts(s *shrinker, l *list) {
 			continue
 		}
 		amount := int64(r.Choices[p.start+own[len(own)-1].at].Bits)
-		without := replaceAt(s.whole, s.path, r.Replace(p.start, p.end))
-		targets := integersOf(without, nil)
+		shorter := replaceAt(s.whole, s.path, r.Replace(p.start, p.end))
+		targets := integersOf(shorter, nil)
 		if len(targets) > mostIntegers {
 			// Only its neighbours are tried.
 			next := len(integersOf(&choice.Record{Choices: r.Choices[:p.start]}, nil))
 			targets = slices.DeleteFunc(targets, func(to place) bool { return !slices.Equal(to.path, s.path) })
 			targets = targets[max(next-1, 0):min(next+1, len(targets))]
 		}
-		if amount != 0 && slices.ContainsFunc(targets, func(to place) bool { return to.tryPlus(s, without, amount) }) {
+		if amount != 0 && slices.ContainsFunc(targets, func(to place) bool { return to.tryPlus(s, shorter, amount) }) {
 			return
 		}
 	}

@@ -33,7 +33,7 @@ func Record(record *choice.Record, test Test, stop func() bool) bool {
 			s.path = nil
 			movePairs(s)
 		}
-		if s.whole == before {
+		if s.whole == before && !forgetRanks(s) {
 			return !stop()
 		}
 		if s.whole.Len() < before.Len() || s.whole.DataLen() < before.DataLen() {
@@ -48,6 +48,7 @@ func usualPasses(s *shrinker) {
 	s.eachList(cutLongList)
 	simplifyColumns(s)
 	hoistSpans(s)
+	advanceFaults(s)
 	s.eachList(deleteParts)
 	simplifySpans(s)
 	simplifyValues(s)
@@ -62,6 +63,7 @@ func lastPasses(s *shrinker) {
 	deleteIterations(s)
 	s.eachList(simplifyParts)
 	s.eachList(deleteTogether)
+	s.eachList(deleteWithCalls)
 	s.eachList(mergeParts)
 	s.eachList(sortParts)
 }
@@ -85,6 +87,8 @@ type shrinker struct {
 	// tried holds the hashes of the candidates so far, and so also counts them.
 	tried map[uint64]bool
 	seed  maphash.Seed
+	// ranked is whether some values are marked as least only because those before them are taken.
+	ranked bool
 }
 
 // current returns the record of the stream that is being edited. It is empty if an edit has

@@ -9,16 +9,14 @@ import (
 // removeDiscarded deletes every span whose value was not used.
 func removeDiscarded(s *shrinker) {
 	r := s.current()
-	kept, end := &choice.Record{Forks: r.Forks}, int32(0)
+	var discarded []choice.Span
 	for _, span := range r.Spans {
-		if span.Discarded && span.Start >= end {
-			kept.Choices = append(kept.Choices, r.Choices[end:span.Start]...)
-			end = span.End
+		if span.Discarded && (discarded == nil || span.Start >= discarded[len(discarded)-1].End) {
+			discarded = append(discarded, span)
 		}
 	}
-	if end > 0 {
-		kept.Choices = append(kept.Choices, r.Choices[end:]...)
-		s.try(kept)
+	if discarded != nil {
+		s.try(without(r, discarded))
 	}
 }
 
@@ -64,7 +62,8 @@ func simplifySpans(s *shrinker) {
 		r := s.current()
 		span := r.Spans[i]
 		// An element or a step is left to deleteParts, since its simplest form ends its collection.
-		if span.End-span.Start > 2 && !isElement(r, span) && slices.ContainsFunc(r.Choices[span.Start:span.End], isNotSimplest) {
+		if (span.End-span.Start > 2 || span.End-span.Start == 2 && r.Choices[span.Start].Role == choice.More) && !isElement(r, span) &&
+			slices.ContainsFunc(r.Choices[span.Start:span.End], isNotSimplest) {
 			s.try(r.Replace(int(span.Start), int(span.End), choice.SpanHole(span.Depth)))
 		}
 	})

@@ -2,6 +2,7 @@ package child
 
 import (
 	"encoding/json"
+	"iter"
 	"os"
 	"time"
 )
@@ -16,18 +17,24 @@ var Key = func() string {
 	return key
 }()
 
-// These are taken before a test can replace them.
-var stdin, stdout = os.Stdin, os.Stdout
+// stdout is taken before a test can replace it.
+var stdout = os.Stdout
 
-// Requests returns the parent's requests. The channel is closed when the parent has no more.
-func Requests[R any]() <-chan R {
-	if empty, err := os.Open(os.DevNull); err == nil {
-		os.Stdin = empty // The property must not read a request.
+// requests holds what the parent has sent, and is closed when that has no more.
+var requests = make(chan json.RawMessage, 1)
+
+// A child listens from its start, because the parent may die while the child is stuck in its set-up.
+func init() {
+	if Key == "" {
+		return
 	}
-	requests := make(chan R)
+	decoder := json.NewDecoder(os.Stdin)
+	if empty, err := os.Open(os.DevNull); err == nil {
+		os.Stdin = empty // The test must not read a request, or wait for one.
+	}
 	go func() {
-		for decoder := json.NewDecoder(stdin); ; {
-			var request R
+		for {
+			var request json.RawMessage
 			if decoder.Decode(&request) != nil {
 				break
 			}
@@ -39,7 +46,18 @@ func Requests[R any]() <-chan R {
 		killOwnGroup()
 		os.Exit(1)
 	}()
-	return requests
+}
+
+// Requests returns the parent's requests, until that has no more.
+func Requests[R any]() iter.Seq[R] {
+	return func(yield func(R) bool) {
+		for encoded := range requests {
+			var request R
+			if json.Unmarshal(encoded, &request) != nil || !yield(request) {
+				return
+			}
+		}
+	}
 }
 
 // Send sends an event to the parent at once. It is safe from any goroutine.

@@ -128,7 +128,7 @@ func (p *Process[R, E]) Send(request R) error {
 }
 
 // Stop gives the child the time grace to run its test's cleanups, and then kills it, along with
-// any processes that it started. It returns how the child ended, and the start and the end of what
+// any processes that it started. It returns how the child ended, and the last megabyte of what
 // it wrote to standard error since the last request.
 func (p *Process[R, E]) Stop(grace time.Duration) (status, stderr string) {
 	defer p.release()

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/journal"
@@ -106,7 +107,7 @@ func arguments(entries []journal.Entry, pkg string) map[string]any {
 		switch v := reflect.ValueOf(e.Value()); {
 		case v.Kind() == reflect.Bool:
 			values[name] = v.Bool()
-		case v.Kind() == reflect.String:
+		case v.Kind() == reflect.String && utf8.ValidString(v.String()):
 			values[name] = v.String()
 		case v.CanInt():
 			values[name] = v.Int()

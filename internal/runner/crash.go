@@ -2,6 +2,7 @@ package runner
 
 import (
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/purehegel/purehegel/internal/choice"
@@ -25,20 +26,30 @@ func recoverCrashes(x *executor) (failures []*Failure) {
 	if r.settings.Database == "" {
 		return nil
 	}
-	var outsideSearch *database.Marker
-	for _, orphan := range database.Orphans(r.settings.Database, r.key) {
-		if r.shouldStop() {
-			orphan.Release()
+	orphans := database.Orphans(r.settings.Database, r.key)
+	for i, orphan := range orphans {
+		f := findCrash(r, orphan.Left)
+		if f == nil {
 			continue
 		}
-		switch f := findCrash(r, orphan.Left); {
-		case f != nil && f.final:
-			failures = append(failures, f)
+		if f.final {
 			orphan.Release() // Nothing is saved, so the next run needs the marker too.
-		case f != nil:
-			failures = append(failures, f)
+		} else {
 			save(r, f)
 			orphan.Remove()
+		}
+		// Each worker leaves a marker, although only one of them killed the process.
+		for _, other := range slices.Delete(orphans, i, i+1) {
+			other.Remove()
+		}
+		failures, orphans = []*Failure{f}, nil
+		break
+	}
+	var outsideSearch *database.Marker
+	for _, orphan := range orphans {
+		switch {
+		case r.shouldStop():
+			orphan.Release()
 		case orphan.Left.Budget > 0:
 			failures = append(failures, returnTo(x, orphan.Left)...)
 			orphan.Remove()
@@ -80,7 +91,7 @@ const longestSilence = 30 * time.Second
 
 // findCrash has a child go back to a position. It returns the case that kills the child, or nil.
 func findCrash(r *run, at database.Position) *Failure {
-	if !r.mayStartChild() {
+	if !r.mayStartChild() || r.shouldStop() {
 		return nil
 	}
 	m := &remote{r: r, deadline: r.watch.timeLeft()}

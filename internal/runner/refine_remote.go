@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"time"
 
@@ -39,12 +41,15 @@ func refineInChild(c *refiner) bool {
 		return false
 	}
 	before := *f
-	c.child = &remoteRefiner{remote: remote{r: r, deadline: c.lastMoment()}, caution: 10}
+	c.child = &remoteRefiner{remote: remote{r: r, deadline: c.deadline}, caution: 10}
 	defer func() {
 		c.child.close()
 		c.child = nil
 	}()
-	for c.confirm() {
+	// Only the first child must start within ShrinkTime, since a later one has to run the case for the report.
+	started := c.child.start() == nil
+	c.child.deadline = c.lastMoment()
+	for started && c.confirm() {
 		c.shrink()
 		if captureInChild(c) {
 			return true
@@ -57,9 +62,8 @@ func refineInChild(c *refiner) bool {
 		c.child.caution = map[time.Duration]time.Duration{10: 100}[c.child.caution]
 	}
 	*f = before
-	if c.child.broken != nil && r.verbose() {
-		r.log.say("could not shrink in a child process: " + c.child.broken.Error())
-	}
+	reason := cmp.Or(c.child.broken, errors.New("the case did not fail there"))
+	r.log.say("could not shrink in a child process: " + reason.Error())
 	return false
 }
 

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -67,11 +66,22 @@ func (m *remote) start() error {
 		return m.broken
 	}
 	// The child has to repeat at most what this process did before the property.
-	if _, ok, _ := m.next(20*time.Second + 2*r.watch.began.Sub(processStart)); !ok {
-		status, _ := m.stop(0)
-		m.broken = errors.New("a child process did not reach the property: " + status)
+	switch _, ok, died := m.next(20*time.Second + 2*r.watch.began.Sub(processStart)); {
+	case died:
+		status, stderr := m.stop(0)
+		m.broken = errors.New("it did not reach the property, and ended with " + withLastLines(status, stderr))
+	case !ok:
+		m.stop(0)
+		m.broken = errors.New("it did not reach the property in time. Its TestMain or set-up may be waiting for something that this process holds")
 	}
 	return m.broken
+}
+
+// withLastLines returns how a child ended, followed by the end of its standard error.
+func withLastLines(status, stderr string) string {
+	const most = 10
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	return strings.TrimSpace(status + "\n" + strings.Join(lines[max(len(lines)-most, 0):], "\n"))
 }
 
 // next waits for the child's next event. If there is none, died says whether the child has ended.
@@ -171,10 +181,7 @@ func isCrash(origin string) bool { return strings.HasPrefix(origin, crashOrigin)
 func crashCause(site *stack.Frame, status, stderr string) draw.Cause {
 	headline, g, ok := stack.ParseCrash(stderr)
 	if !ok {
-		const most = 10
-		lines := strings.Split(strings.TrimSpace(stderr), "\n")
-		message := fmt.Sprintf("the case ended the process, with %s\n%s", status, strings.Join(lines[max(len(lines)-most, 0):], "\n"))
-		return draw.Cause{Site: site, Origin: crashOrigin + site.Place, Message: strings.TrimSpace(message)}
+		return draw.Cause{Site: site, Origin: crashOrigin + site.Place, Message: "the case ended the process, with " + withLastLines(status, stderr)}
 	}
 	cause := draw.Cause{Site: cmp.Or(g.Line, site), Message: "the case killed the process: " + headline}
 	cause.Origin = crashOrigin + cause.Site.Place

@@ -16,9 +16,8 @@ import (
 
 // serve answers the parent's requests until there are no more.
 func serve(x *executor) {
-	requests := child.Requests[request]()
 	child.Send(event{Kind: ready})
-	for q := range requests {
+	for q := range child.Requests[request]() {
 		x.live = q.Live
 		if q.Resume == nil {
 			child.Send(event{Kind: ended, Result: serveCase(x, q)})

@@ -141,6 +141,58 @@ func TestFailuresShrinkToTheSimplest(t *testing.T) {
 			numbers := list(s, true)
 			return numbers, 0 < len(numbers) && len(numbers) <= 16 && numbers[s.Int(0, int64(len(numbers)-1))] >= 70
 		}},
+		"list before its length": {"[70]", func(s *draw.Stream) (any, bool) {
+			numbers := list(s, true)
+			return numbers, s.Int(0, 10) == int64(len(numbers)) && hasLarge(numbers)
+		}},
+		"equal floats": {"[8 8]", func(s *draw.Stream) (any, bool) {
+			a, b := s.Choose(anyFloat).Float(), s.Choose(anyFloat).Float()
+			return []float64{a, b}, a == b && a > 7.5
+		}},
+		"fraction": {"0.3", func(s *draw.Stream) (any, bool) {
+			x := s.Choose(anyFloat).Float()
+			return x, 0.25 < x && x < 0.95
+		}},
+		"sum of two": {"[50 100]", func(s *draw.Stream) (any, bool) {
+			a, b := s.Int(0, 100), s.Int(0, 100)
+			return []int64{a, b}, a+b >= 150
+		}},
+		"close integers": {"[1000 1001]", func(s *draw.Stream) (any, bool) {
+			a, b := s.Int(0, 1<<20), s.Int(0, 1<<20)
+			return []int64{a, b}, a >= 1000 && b == a+1
+		}},
+		"sum of a list": {"[50 100]", func(s *draw.Stream) (any, bool) {
+			numbers, sum := list(s, false), int64(0)
+			for _, n := range numbers {
+				sum += n
+			}
+			return numbers, sum >= 150
+		}},
+		"distinct elements": {"[0 1 2 3]", func(s *draw.Stream) (any, bool) {
+			numbers := list(s, false)
+			return numbers, len(slices.Compact(slices.Sorted(slices.Values(numbers)))) >= 4
+		}},
+		"elements in any order": {"[0 70]", func(s *draw.Stream) (any, bool) {
+			numbers := list(s, true)
+			return numbers, len(numbers) > 1 && hasLarge(numbers)
+		}},
+		"lists that can be joined": {"[[0 0 0 0 0]]", func(s *draw.Stream) (any, bool) {
+			var lists [][]int64
+			q := draw.NewSequence(s, 8, 0, choice.NoLimit, false)
+			for q.More() {
+				lists = append(lists, list(s, true))
+			}
+			q.End()
+			return lists, len(slices.Concat(lists...)) >= 5
+		}},
+		"long list": {fmt.Sprint(make([]int, 40)), func(s *draw.Stream) (any, bool) {
+			numbers := list(s, true)
+			return numbers, len(numbers) >= 40
+		}},
+		"long text": {strings.Repeat("x", 70), func(s *draw.Stream) (any, bool) {
+			text := s.Text(alphabet.Of("0x"), 0, 500)
+			return text, strings.Count(text, "x") >= 70
+		}},
 		"tree": {"70", func(s *draw.Stream) (any, bool) { return tree(s, 8) }},
 		"discarded values": {"1", func(s *draw.Stream) (any, bool) {
 			for tries := 1; tries < 20; tries++ {
@@ -165,6 +217,39 @@ func TestFailuresShrinkToTheSimplest(t *testing.T) {
 				if got, _ := c.property.shrink(c.property.find(t, seed), 10_000); got != c.want {
 					t.Fatalf("seed %d: got %.200s, want %s", seed, got, c.want)
 				}
+			}
+		})
+	}
+}
+
+// These start from a record in which only one pass can help.
+func TestStuckRecordsGoOn(t *testing.T) {
+	yes, no, n := choice.OfBool(true), choice.OfBool(false), choice.OfInt
+	for name, c := range map[string]struct {
+		want     string
+		choices  []choice.Choice
+		property property
+	}{
+		"two elements must go at once": {"[70]", []choice.Choice{yes, n(0), yes, n(70), yes, n(0), no}, func(s *draw.Stream) (any, bool) {
+			numbers := list(s, false)
+			return numbers, len(numbers)%2 == 1 && numbers[len(numbers)/2] >= 70
+		}},
+		"a loop on coins": {"[70]", []choice.Choice{yes, n(0), yes, n(0), yes, n(70), no}, func(s *draw.Stream) (any, bool) {
+			var numbers []int64
+			for s.Choose(choice.Request{Kind: choice.Boolean, Probability: 0.5}).Bool() {
+				numbers = append(numbers, s.Int(0, 100))
+			}
+			return numbers, hasLarge(numbers)
+		}},
+		"a sum that overflows": {"[1 127]", []choice.Choice{n(64), n(64)}, func(s *draw.Stream) (any, bool) {
+			a, b := int8(s.Int(-128, 127)), int8(s.Int(-128, 127))
+			return []int8{a, b}, a > 0 && a+b == -128
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			record, _ := c.property.run(choice.NewReplay(&choice.Record{Choices: c.choices}, choice.Simplest{}))
+			if got, _ := c.property.shrink(record, 10_000); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
 	}

@@ -15,8 +15,8 @@ const promptExit = "GORACE=atexit_sleep_ms=0"
 func TestConcurrentRaceIsReportedWithItsCase(t *testing.T) {
 	for seed := range unlessShort(20, 4) {
 		report := machinesReport(t, "TestRacyRules", promptExit, fmt.Sprint("HEGEL_SEED=", seed))
-		wantText(t, report, "WARNING: DATA RACE", "(*bank).add()", "a race is only reported once", "round 1:", "worker 2:")
-		wantText(t, report, ": deposit", "amount := ")
+		wantText(t, report, "WARNING: DATA RACE", "(*bank).add()", "smallest input found", "round 1:", "worker 2:")
+		hegel.Equal(t, allMatches(report, `amount := (\d+)`), []string{"1", "1"})
 		wantNoText(t, report, "usage error")
 		replay := replaySetting(t, report)
 		if seed == 0 {
@@ -52,15 +52,21 @@ func TestConcurrentRaceIsNotHiddenByTheLibrary(t *testing.T) {
 
 func TestSynctestRaceIsReportedWithItsCase(t *testing.T) {
 	report := machinesReport(t, "TestRacyRules", promptExit, "HEGEL_SYNCTEST=1")
-	wantText(t, report, "WARNING: DATA RACE", "a race is only reported once", ": deposit", "HEGEL_REPLAY=")
+	wantText(t, report, "WARNING: DATA RACE", "smallest input found", ": deposit", "HEGEL_REPLAY=")
 }
 
 func TestRaceIsBlamedOnItsOwnCaseAmongWorkers(t *testing.T) {
 	for seed := range unlessShort(10, 3) {
-		report := machinesReport(t, "TestRacyInput", promptExit, "HEGEL_WORKERS=4", fmt.Sprint("HEGEL_SEED=", seed))
+		report := machinesReport(t, "TestRacyInput", promptExit, "HEGEL_WORKERS=4", "HEGEL_CHILD_PROCESSES=0", fmt.Sprint("HEGEL_SEED=", seed))
 		wantText(t, report, "WARNING: DATA RACE", "a race is only reported once")
 		hegel.Equal(t, lastMatch(t, report, `n := (\d+)`), allMatches(report, `racing on (\d+)`)[0])
 	}
+}
+
+func TestRaceShrinksInAChild(t *testing.T) {
+	report := machinesReport(t, "TestRacyInput", promptExit, "HEGEL_SEED=1")
+	wantText(t, report, "WARNING: DATA RACE", "smallest input found", "n := 81 ")
+	wantText(t, machinesReport(t, "TestRacyInput", promptExit, replaySetting(t, report)), "racing on 81", "WARNING: DATA RACE")
 }
 
 // The detector reports each pair of stacks once in a process, so the later runs cannot see the race.

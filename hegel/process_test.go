@@ -19,7 +19,7 @@ func wantKiller(t *testing.T, r testenv.Result) {
 	hegel.Equal(t, lastMatch(t, output, `n := -?(\d+)`), lastMatch(t, output, `dying of (\d+)`))
 }
 
-func TestNextRunShowsTheInputThatKilledTheProcess(t *testing.T) {
+func TestWithoutAChildTheNextRunEchoesTheInputThatKilledTheProcess(t *testing.T) {
 	process := testenv.Build(t, "process")
 	for name, c := range map[string]struct{ test, setting string }{
 		"exit":            {"TestCrash", "DEATH=exit"},
@@ -35,7 +35,7 @@ func TestNextRunShowsTheInputThatKilledTheProcess(t *testing.T) {
 			database := "HEGEL_DATABASE=" + dir
 			wantNoText(t, wantFailed(t, process.Run(t, c.test, database, c.setting, "HEGEL_SEED=1"), "dying of"), "n := ")
 			for range 2 {
-				again := process.Run(t, c.test, database, c.setting)
+				again := process.Run(t, c.test, database, c.setting, "HEGEL_CHILD_PROCESSES=0")
 				wantText(t, again.Output, "the last run died near here")
 				wantKiller(t, again)
 			}
@@ -94,13 +94,15 @@ func TestHangsDoNotLoseTheInput(t *testing.T) {
 	if testing.Short() {
 		timeout = "-test.timeout=10s" // emulators and the race detector need the margin
 	}
-	var blocked, shrinking, slow, huge testenv.Result
+	var blocked, shrinking, slow, verbose, huge testenv.Result
 	var runs sync.WaitGroup
 	runs.Go(func() { blocked = process.Run(t, "TestBlocked", timeout, "HEGEL_SEED=1") })
 	runs.Go(func() { shrinking = process.Run(t, "TestBlockedWhileShrinking", timeout, "HEGEL_SEED=1") })
 	runs.Go(func() { slow = process.Run(t, "TestSlowShrink", timeout, "HEGEL_SEED=1") })
+	runs.Go(func() { verbose = process.Run(t, "TestSlowShrink", "-test.v", "HEGEL_SHRINK_TIME=6s", "HEGEL_SEED=1") })
 	runs.Go(func() { huge = process.Run(t, "TestHugeShrink", "HEGEL_SEED=1") })
 	runs.Wait()
+	wantFailed(t, verbose, "tries so far. The best input so far is:", "[]int{", "shrinking ran out of time")
 	wantFailed(t, huge, "smallest input found", "too large", "rerun: ")
 	wantFailed(t, blocked, "this case has not returned", "4242", "hegel.CaseTimeout", "test timed out")
 	wantFailed(t, shrinking, "this case has not returned", "54321", "while shrinking this failure", "large", "test timed out")

@@ -109,7 +109,7 @@ func TestOptionsBeatVariablesWhichBeatDefaults(t *testing.T) {
 }
 
 func TestBadVariablesAreNamed(t *testing.T) {
-	for _, name := range []string{"HEGEL_DURATION", "HEGEL_CASE_TIMEOUT", "HEGEL_WORKERS", "HEGEL_ECHO", "HEGEL_TEST_CASES"} {
+	for _, name := range []string{"HEGEL_DURATION", "HEGEL_CASE_TIMEOUT", "HEGEL_SHRINK_TIME", "HEGEL_WORKERS", "HEGEL_ECHO", "HEGEL_TEST_CASES"} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, "-3")
 			wantText(t, recorded(t, func(*hegel.T) { t.Error("a case ran") }), name, "-3")

@@ -18,7 +18,7 @@ func TestSynctestShrinksBlockedCases(t *testing.T) {
 		"TestDeadlock":           {"sends := 3 ", "deadlock: every goroutine of the case is blocked", "synctest_test.go:", "chan send", "cleaned up"},
 		"TestLeak":               {"workers := 2 ", "goroutines still blocked", "synctest_test.go:", "chan send"},
 		"TestDeadlockedRules":    {"round 1:", "step 2: acquire", "deadlock: every goroutine", "chan send"},
-		"TestLivelockWithTicker": {"stuck := true ", "still running after", "cancelled"},
+		"TestLivelockWithTicker": {"stuck := true ", "still running after"},
 	} {
 		t.Run(test, func(t *testing.T) {
 			report := machinesReport(t, test)

@@ -84,12 +84,12 @@ func Start[R, E any](dir, pattern, key string) (_ *Process[R, E], err error) {
 }
 
 // arguments returns this process's arguments, with those of go test replaced where they select
-// tests or name files to write.
+// tests or name files to write. The folder for coverage can be shared, since each process has its own file.
 func arguments(pattern string) []string {
 	own := []string{"-test.run=" + pattern, "-test.count=1", "-test.cpu=" + strconv.Itoa(runtime.GOMAXPROCS(0))}
 	flag.Visit(func(f *flag.Flag) {
 		name, isTests := strings.CutPrefix(f.Name, "test.")
-		if isTests && !slices.Contains([]string{"run", "count", "cpu", "short", "parallel", "paniconexit0", "fullpath"}, name) {
+		if isTests && !slices.Contains([]string{"run", "count", "cpu", "short", "parallel", "paniconexit0", "fullpath", "gocoverdir"}, name) {
 			own = append(own, "-"+f.Name+"="+f.DefValue)
 		}
 	})

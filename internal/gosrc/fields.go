@@ -28,7 +28,7 @@ func differences(a, b *node, path, field string) (found []string) {
 		for _, key := range slices.Concat(a.keys, b.keys) {
 			if !slices.Contains(names, key.open) {
 				names = append(names, key.open)
-				found = append(found, differences(fieldOf(a, key.open), fieldOf(b, key.open), path+"."+key.open, path+"."+key.open)...)
+				found = append(found, differences(fieldOf(a, b, key), fieldOf(b, a, key), path+"."+key.open, path+"."+key.open)...)
 			}
 		}
 		return found
@@ -45,9 +45,15 @@ func differences(a, b *node, path, field string) (found []string) {
 	return []string{field}
 }
 
-func fieldOf(n *node, name string) *node {
-	if i := slices.IndexFunc(n.keys, func(key *node) bool { return key.open == name }); i >= 0 {
+// fieldOf returns the field of n with the given key. If that is a zero struct, and so is left out,
+// it returns an empty literal like the one in other, so that the fields inside can be compared.
+func fieldOf(n, other, key *node) *node {
+	isKey := func(k *node) bool { return k.open == key.open }
+	if i := slices.IndexFunc(n.keys, isKey); i >= 0 {
 		return n.items[i]
+	}
+	if like := other.items[slices.IndexFunc(other.keys, isKey)]; key.holdsStruct && like.form == formFields {
+		return &node{form: formFields, open: like.open}
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ type node struct {
 	form        form
 	tall        bool // it takes several lines at any width
 	breakable   bool // it holds a list with items
+	holdsStruct bool // it is the key of a field whose declared type is a struct
 	open, close string
 	content     string
 	keys, items []*node // keys is nil, or has an entry for each item

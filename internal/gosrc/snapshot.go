@@ -260,6 +260,7 @@ func (s *snapshot) structLiteral(v reflect.Value, at slot) *node {
 		if field.Name != "_" && !isZero(value) {
 			s.inexact = s.inexact || s.isForeign(field.PkgPath)
 			keys, items = append(keys, text(field.Name)), append(items, s.value(value, inField))
+			keys[len(keys)-1].holdsStruct = field.Type.Kind() == reflect.Struct
 		}
 	}
 	return list(formFields, s.literalName(v.Type(), at), keys, items)

@@ -1,0 +1,125 @@
+package hegel_test
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
+)
+
+func TestLongInputReachesItsThresholdInFewExecutions(t *testing.T) {
+	// Each size draws an input of at most twice the threshold n, and returns its length.
+	for name, c := range map[string]struct {
+		longest int
+		size    func(t *hegel.T, n int) int
+	}{
+		"slice":  {10_000, func(t *hegel.T, n int) int { return len(gen.SliceOf(thousand).MaxLen(2 * n).Draw(t)) }},
+		"map":    {10_000, func(t *hegel.T, n int) int { return len(gen.MapOf(gen.Int[int](), digit).MaxLen(2 * n).Draw(t)) }},
+		"string": {1_000_000, func(t *hegel.T, n int) int { return len(gen.String().MaxLen(2 * n).Draw(t)) }},
+		"history": {10_000, func(t *hegel.T, n int) (steps int) {
+			t.Steps(hegel.MaxSteps(2*n), hegel.Rule("put", func(t *hegel.T) { digit.Draw(t); steps++ }), hegel.Rule("get", func(*hegel.T) { steps++ }))
+			return steps
+		}},
+	} {
+		for _, n := range []int{100, 1000, c.longest}[:unlessShort(3, 1)] {
+			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
+				t.Parallel()
+				executions := 0 // counts from the first failure
+				f := mustFail(t, func(t *hegel.T) {
+					executions += min(executions, 1)
+					if size := c.size(t, n); size >= n {
+						executions = max(executions, 1)
+						t.Fatal(size)
+					}
+				}, hegel.Cases(5000), hegel.UnboundedChoices(true), hegel.PrintTokens(false))
+				hegel.Equal(t, f.Message, fmt.Sprint(n))
+				wantText(t, f, "smallest input found")
+				if executions > 2500 {
+					t.Errorf("it took %d executions", executions)
+				}
+			})
+		}
+	}
+}
+
+func TestValuesThatDependOnEachOtherShrinkTogether(t *testing.T) {
+	equalFloats := func(g gen.FloatGen[float64], least float64) func(*hegel.T) {
+		return func(t *hegel.T) {
+			if a, b := g.Draw(t), g.Draw(t); a == b && a >= least {
+				t.Fatal(a, b)
+			}
+		}
+	}
+	vast := new(big.Int).Exp(big.NewInt(10), big.NewInt(25), nil)
+	for want, property := range map[string]func(*hegel.T){
+		"[500] 1": func(t *hegel.T) {
+			xs := gen.SliceOf(thousand).Draw(t)
+			if n := digit.Draw(t); n == len(xs) && n > 0 && slices.Max(xs) >= 500 {
+				t.Fatal(xs, n)
+			}
+		},
+		"[1 0]": func(t *hegel.T) {
+			xs := gen.SliceOf(digit).Draw(t)
+			t.Assume(len(xs) == 0 || slices.Max(xs) < len(xs))
+			for i, j := range xs {
+				if i != j && xs[j] == i {
+					t.Fatal(xs)
+				}
+			}
+		},
+		"8 8":     equalFloats(gen.Float[float64]().Finite(), 7.5),
+		"0.3 0.3": equalFloats(gen.Float[float64]().Min(0).Max(0.9), 0.25),
+		vast.String(): func(t *hegel.T) {
+			if n := gen.BigInt().Draw(t); n.Cmp(vast) >= 0 {
+				t.Fatal(n)
+			}
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			for seed := range uint64(unlessShort(10, 2)) {
+				hegel.Equal(t, mustFail(t, property, hegel.Seed(seed), hegel.Cases(5000)).Message, want)
+			}
+		})
+	}
+}
+
+func TestBugThatWasFoundFirstIsStillNamed(t *testing.T) {
+	seen := false
+	f := mustFail(t, func(t *hegel.T) {
+		n := thousand.Draw(t)
+		if n > 500 {
+			seen = true
+			t.Fatal("large")
+		}
+		if seen && n > 200 {
+			t.Fatal("middling")
+		}
+	})
+	wantText(t, f, "n := 201 ", "middling", "which was found first: large")
+}
+
+func TestShrinkTimeEndsShrinking(t *testing.T) {
+	executions := 0
+	slow := func(t *hegel.T) {
+		if n := gen.Range(0, math.MaxInt32).Draw(t); n > 1_234_567 {
+			executions++
+			time.Sleep(20 * time.Millisecond)
+			t.Fail()
+		}
+	}
+	f := mustFail(t, slow, hegel.ShrinkTime(100*time.Millisecond))
+	wantText(t, f, "shrinking ran out of time", "n := ", "rerun: ")
+	wantNoText(t, f, "smallest", "flaky")
+	if executions > 8 {
+		t.Errorf("%d cases of 20ms were run", executions)
+	}
+	t.Setenv("HEGEL_SHRINK_TIME", "1ns")
+	wantText(t, mustFail(t, failsAbove(41)), "shrinking ran out of time")
+	wantText(t, mustFail(t, failsAbove(41), hegel.ShrinkTime(math.MaxInt64)), "smallest input found")
+	wantUsageError(t, "leaves no time", idle, hegel.ShrinkTime(0))
+}

@@ -110,7 +110,7 @@ func wantRepeated(t *testing.T, report, output string, times int) {
 
 func TestTheOverdraftShrinksToTwoCallsAndOnePreemption(t *testing.T) {
 	f := interleaved(t)
-	for seed := 1; seed <= 3; seed++ {
+	for seed := 1; seed <= cmp.Or(min(fullCases, 20), 4); seed++ {
 		report := bugReport(t, f, "overdraft", seed)
 		if strings.Count(report, ": withdraw\n") != 2 || strings.Contains(report, ": deposit\n") ||
 			!strings.Contains(report, "with 1 preemption:") || strings.Count(report, "\n") >= 30 {

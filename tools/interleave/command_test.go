@@ -80,6 +80,22 @@ func TestTheManualsExampleInAModuleOfItsOwn(t *testing.T) {
 	}
 }
 
+// Under -trimpath, the files of a module without a dot have paths like those of the standard library.
+func TestAModuleWithoutADotIsControlledUnderTrimpath(t *testing.T) {
+	if fullCases == 0 {
+		t.Skip("this compiles the standard library once more, so only `just interleave` runs it")
+	}
+	needBuilds(t)
+	dir := manualsModule(t, read(testenv.Root(), "docs", "interleaving.md"))
+	account := strings.NewReplacer("package bank", "package ledger", "account", "Account", "balance", "Money").Replace(read(dir, "account.go"))
+	write(filepath.Join(dir, "ledger"), "account.go", account)
+	write(filepath.Join(dir, "ledger"), "go.mod", "module ledger\n")
+	write(dir, "account.go", "package bank\n\nimport \"ledger\"\n\ntype account = ledger.Account\n")
+	write(dir, "account_test.go", strings.Replace(read(dir, "account_test.go"), "balance: 100", "Money: 100", 1))
+	write(dir, "go.mod", read(dir, "go.mod")+"require ledger v0.0.0\nreplace ledger => ./ledger\n")
+	wantFailed(t, run(t, dir, "go", "tool", "interleave", "-trimpath"), "the balance is -1", "with 1 preemption", "account.go:")
+}
+
 func TestTheLoaderFailsOnlyWithoutItsMarkedLine(t *testing.T) {
 	needBuilds(t)
 	dir, scratch := filepath.Join(testenv.Root(), "examples", "loader"), t.TempDir()

@@ -22,6 +22,13 @@ func TestUnusualCasesSayWhatHappened(t *testing.T) {
 		{"TestGlobalLocks", false, []string{"deadlock", "a case left a lock held", "goroutine A waits at edges_test.go:", "in sync.Mutex.Lock"}},
 		{"TestWithoutSynctest", true, []string{"not controlled by go tool interleave: add the option hegel.Synctest()"}},
 		{"TestKept", false, []string{"the Example at edges_test.go:", "n := 2", "interleaving, with"}},
+		{"TestLockCycleBesideATicker", false, []string{"deadlock: goroutines wait for each other's locks", "in sync.Mutex.Lock"}},
+		{"TestUnlocksTwice", false, []string{"--- FAIL: TestUnlocksTwice", "smallest input found", "unlock of unlocked mutex", "rerun: "}},
+		{"TestAssumeInAwaitedGoroutine", true, []string{"100 cases passed"}},
+		{"TestWritesAfterSelectSend", false, []string{"not yet written", "with 1 preemption", "after select"}},
+		{"TestLeavesAMutexLocked", true, []string{"5 cases passed"}},
+		{"TestLeaksAPull", false, []string{"goroutines still blocked", "locks_test.go:105: coroutine"}},
+		{"TestPreemptedInADependency", false, []string{"is preempted at locks_test.go:", "(at singleflight.go:", " in singleflight)"}},
 		{"TestLinear", false, []string{"the history is not linearizable", "with 1 preemption", "before atomic.Pointer.Store"}},
 	} {
 		t.Run(c.test, func(t *testing.T) {
@@ -40,15 +47,23 @@ func TestOthersRunBesideASystemCall(t *testing.T) {
 
 func TestTheRuntimesRandomDecisionsRepeat(t *testing.T) {
 	f := interleaved(t)
-	report := wantFailed(t, f.Run(t, "TestRandomRuntime", "HEGEL_SEED=1"), "! ")
-	wantRepeated(t, report, wantFailed(t, f.Run(t, "TestRandomRuntime", "HEGEL_REPLAY="+tokenOf(t, report), "-test.count=20")), 20)
+	for test, part := range map[string]string{"TestRandomRuntime": "! ", "TestMaphash": "the hashes are "} {
+		report := wantFailed(t, f.Run(t, test, "HEGEL_SEED=1"), part)
+		wantRepeated(t, report, wantFailed(t, f.Run(t, test, "HEGEL_REPLAY="+tokenOf(t, report), "-test.count=20")), 20)
+	}
 }
 
-func TestTheSchedulerHidesNoRace(t *testing.T) {
+func TestARaceShrinksToTheFewestOperationsAndPreemptions(t *testing.T) {
 	if !race.Enabled {
 		t.Skip("this needs -race")
 	}
-	wantFailed(t, interleaved(t).Run(t, "TestRace", "HEGEL_SEED=1"), "DATA RACE")
+	f := interleaved(t)
+	for seed := 1; seed <= 3; seed++ {
+		report := wantFailed(t, f.Run(t, "TestRace", fmt.Sprint("HEGEL_SEED=", seed)), "DATA RACE", "smallest input found", "n := 0 ", "n := 50 ", "with no preemption")
+		if strings.Count(report, "n := ") != 2 {
+			t.Errorf("seed %d gives:\n%s", seed, report)
+		}
+	}
 }
 
 // The benchmarks rely on this count.

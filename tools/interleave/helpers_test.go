@@ -110,10 +110,13 @@ func tokenOf(t *testing.T, report string) string {
 
 var failureBody = regexp.MustCompile(`(?sm)^ +\w+_test\.go:\d+: [^\n]*:\n(.*?)^ +(?:keep|rerun):`)
 
-// failures returns each report in output, without its heading and its token.
+// A replay is not explained, so its report has no marks.
+var mark = regexp.MustCompile(`  // any value|\n +// any value: .*`)
+
+// failures returns each report in output, without its heading, its marks and its token.
 func failures(output string) (bodies []string) {
 	for _, match := range failureBody.FindAllStringSubmatch(output, -1) {
-		bodies = append(bodies, match[1])
+		bodies = append(bodies, mark.ReplaceAllString(match[1], ""))
 	}
 	return bodies
 }

@@ -60,7 +60,9 @@ func interleaveMathRandom() (uint64, bool) {
 	if t == nil || getg().m.locks > 0 || callers(2, pc[:]) == 0 {
 		return 0, false
 	}
-	if caller := funcname(findfunc(pc[0])); !stringslite.HasPrefix(caller, "math/rand") && !stringslite.HasPrefix(caller, "hash/maphash") {
+	// The caller may have been inlined, as maphash.MakeSeed is.
+	inlined, frame := newInlineUnwinder(findfunc(pc[0]), pc[0]-1)
+	if caller := inlined.srcFunc(frame).name(); !stringslite.HasPrefix(caller, "math/rand") && !stringslite.HasPrefix(caller, "hash/maphash") {
 		return 0, false
 	}
 	t.numbers++

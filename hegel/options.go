@@ -100,19 +100,22 @@ type EngineUse uint32
 
 // The values for [Engine].
 const (
-	// EngineAuto has the engine generate √n of n cases, and Go the rest. It is the default.
+	// EngineAuto has the engine generate √n of n cases, and Go the rest. Where the engine
+	// is not available, Go generates them all. It is the default.
 	EngineAuto = EngineUse(settings.EngineAuto)
-	// EngineRequired is EngineAuto, and fails the test if the engine cannot be loaded. Today
-	// EngineAuto does so too.
+	// EngineRequired is like EngineAuto, but fails the test if the engine is not available.
 	EngineRequired = EngineUse(settings.EngineRequired)
 	// EngineOnly has the engine generate every case. That is slower, and does not aim at
 	// boundaries, long input or related values.
 	EngineOnly = EngineUse(settings.EngineOnly)
+	// EngineOff neither downloads nor loads the engine. Go generates and shrinks every case. A
+	// grammar, and a failure that was stored in format 1, then fail the test.
+	EngineOff = EngineUse(settings.EngineOff)
 )
 
-// Engine sets how much of a search the engine generates, as HEGEL_ENGINE does.
+// Engine sets how much a run depends on the engine, as HEGEL_ENGINE does.
 func Engine(use EngineUse) Option {
-	if use > EngineOnly {
+	if use > EngineOff {
 		return invalid("an option is wrong: Engine(%d) is none of the constants of that type", use)
 	}
 	return set(func(s *settings.Settings) { s.Engine = settings.Engine(use) })

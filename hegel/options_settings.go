@@ -151,5 +151,6 @@ func Nondeterminism(s Strictness) Option {
 }
 
 // URandom has the engine generate every case, and take its choices from the operating system,
-// which Antithesis can steer. It is far slower and ignores the seed. It is the setting backend.
+// which Antithesis can steer. It is far slower and ignores the seed. Without the engine, it
+// only picks a random seed. It is the setting backend.
 func URandom(on bool) Option { return set(func(s *settings.Settings) { s.URandom = on }) }

@@ -1,4 +1,4 @@
-//go:build amd64 || arm64
+//go:build !hegel_noengine && (amd64 || arm64)
 
 package ffi
 

@@ -19,14 +19,36 @@ var loaded struct {
 // first call does any work; later ones return its result. If the engine has to
 // be downloaded, announce receives one line that says so.
 func Load(announce func(line string)) error {
-	loaded.once.Do(func() {
-		path, err := engine.Locate(announce)
-		if err == nil {
-			err = bindAll(path)
-		}
-		loaded.err = err
-	})
+	loaded.once.Do(func() { loaded.err = load(announce) })
 	return loaded.err
+}
+
+func load(announce func(line string)) error {
+	if _, err := engine.BuildFor(engine.Host); err != nil {
+		return &engine.Unavailable{Reason: err}
+	}
+	if !canLoad {
+		return &engine.Unavailable{Reason: errors.New("the build tag hegel_noengine leaves out the code that loads it. Build without that tag to use it")}
+	}
+	if usesMusl() && !engine.IsNamed() {
+		return &engine.Unavailable{Reason: engine.ErrMusl}
+	}
+	path, err := engine.Locate(announce)
+	if err != nil {
+		return err
+	}
+	return bindAll(path)
+}
+
+// usesMusl reports whether the process runs on Linux with another C library than glibc. It spares
+// such a system the download.
+func usesMusl() bool {
+	if runtime.GOOS != "linux" {
+		return false
+	}
+	const everyLibrary = 0 // This is RTLD_DEFAULT.
+	_, err := findSymbol(everyLibrary, "gnu_get_libc_version")
+	return err != nil
 }
 
 // Embed offers library, the contents of this platform's engine file, to [Load].

@@ -1,8 +1,10 @@
-//go:build (linux && (amd64 || arm64)) || (darwin && arm64) || (windows && (amd64 || arm64))
+//go:build !hegel_noengine && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && (amd64 || arm64)))
 
 package ffi
 
 import "github.com/ebitengine/purego"
+
+const canLoad = true
 
 var (
 	registerFunc = purego.RegisterFunc

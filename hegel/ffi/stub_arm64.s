@@ -1,4 +1,4 @@
-//go:build !hegel_portable && (linux || darwin)
+//go:build !hegel_portable && !hegel_noengine && (linux || darwin)
 
 #include "go_asm.h"
 #include "textflag.h"

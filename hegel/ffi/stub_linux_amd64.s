@@ -1,4 +1,4 @@
-//go:build !hegel_portable
+//go:build !hegel_portable && !hegel_noengine
 
 #include "go_asm.h"
 #include "textflag.h"

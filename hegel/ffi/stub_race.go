@@ -1,4 +1,4 @@
-//go:build race && !hegel_portable && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64))
+//go:build race && !hegel_portable && !hegel_noengine && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64))
 
 package ffi
 

@@ -1,11 +1,12 @@
-//go:build !((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && (amd64 || arm64)))
+//go:build hegel_noengine || !((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && (amd64 || arm64)))
 
 package ffi
 
 import "errors"
 
-// There is no engine for this platform, and purego may not compile for it. Load
-// says so before it needs any of these.
+// There is no engine for this platform, or a build tag has left purego out. Load says so before
+// it needs the rest of this file.
+const canLoad = false
 
 var (
 	registerFunc func(fn any, address uintptr)

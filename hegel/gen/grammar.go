@@ -19,6 +19,7 @@ type GrammarGen struct {
 // Grammar generates strings from a grammar in the syntax of the Lark parser, starting at
 // the rule "start". It may import Lark's own files, such as common. The simplest is a
 // short string. The text may have CRLF line ends and a byte-order mark.
+// It is the only generator that needs the engine.
 func Grammar(lark string) GrammarGen {
 	return GrammarGen{spec: backend.GrammarSpec{Text: lark, Start: "start"}, site: stack.Line()}
 }
@@ -47,6 +48,9 @@ var grammars cache.Map[backend.GrammarSpec, *backend.Grammar]
 func (g GrammarGen) draw(t *hegel.T) string {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
+	if absence := s.NoEngine(); absence != nil {
+		s.Misuse(&draw.Misuse{Site: g.site, Message: "Grammar needs the engine, libhegel, which this run does not have: " + absence.Error()})
+	}
 	grammar, err := grammars.Get(g.spec, backend.NewGrammar)
 	if err != nil {
 		s.Misuse(&draw.Misuse{Site: g.site, Message: "this Grammar cannot be used: " + err.Error()})

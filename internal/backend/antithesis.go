@@ -33,6 +33,9 @@ func PauseFaults(pause bool) error {
 	if os.Getenv("ANTITHESIS_FAULT_CONTROL") == "" {
 		return nil
 	}
+	if !isLoaded.Load() {
+		return errNotLoaded
+	}
 	s := quietSession()
 	defer s.Close()
 	// The engine wants an open case, and the caller's may not be the engine's.

@@ -84,6 +84,9 @@ func Sample(seed uint64, r *choice.Request) (choice.Choice, error) {
 func simplest(r *choice.Request) (choice.Choice, error) { return firstAnswer(plan{cases: 2}, r) }
 
 func firstAnswer(p plan, r *choice.Request) (choice.Choice, error) {
+	if !isLoaded.Load() {
+		return choice.Choice{}, errNotLoaded
+	}
 	p.phases, p.mode = ffi.PhaseGenerate, sampling
 	s := quietSession()
 	defer s.Close()

@@ -7,14 +7,24 @@ import (
 	"encoding/base64"
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"github.com/purehegel/purehegel/hegel/ffi"
 	"github.com/purehegel/purehegel/internal/settings"
 )
 
 // Load finds and binds the engine, once in a process. If it has to be downloaded, announce
-// receives a line that says so. Nothing else in this package may be used before Load succeeds.
-func Load(announce func(line string)) error { return ffi.Load(announce) }
+// receives a line that says so. Until it has succeeded, only regular expressions, [Sample] and
+// [PauseFaults] may be used.
+func Load(announce func(line string)) error {
+	err := ffi.Load(announce)
+	isLoaded.Store(err == nil)
+	return err
+}
+
+var isLoaded atomic.Bool
+
+var errNotLoaded = errors.New("this needs the engine, libhegel, which is not loaded. Set HEGEL_ENGINE=required to see why")
 
 // A Session makes engine runs for one goroutine, one at a time.
 type Session struct {

@@ -68,6 +68,7 @@ func Start[R, E any](dir, pattern, key string) (_ *Process[R, E], err error) {
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = dir, &eventWriter[E]{events: events}, p.stderr, 200*time.Millisecond
 	// The race detector would otherwise report each race only once, and sleep before the child exits.
 	p.cmd.Env = append(os.Environ(), variable+"="+key, "TMPDIR="+p.Folder, "TMP="+p.Folder, "GOTMPDIR="+p.Folder, "GOTRACEBACK=single",
+		"HEGEL_OFFLINE=1", // This process has already downloaded the engine, or has failed to.
 		"GORACE="+os.Getenv("GORACE")+" suppress_equal_stacks=0 suppress_equal_addresses=0 halt_on_error=0 atexit_sleep_ms=0 log_path=stderr")
 	ownGroup(p.cmd)
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {

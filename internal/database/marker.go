@@ -23,7 +23,7 @@ type Position struct {
 }
 
 // positionFormat has a fixed width, so that one write replaces the whole file.
-const positionFormat = "search %3d seed %20d budget %20d workers %4d worker %4d round %10d done %10d\n"
+const positionFormat = "search %3d seed %20d budget %20d workers %4d worker %4d round %10d done %10d no-engine %5t\n"
 
 // A Marker is a file that exists while a property runs, locked by its process. One that
 // nobody has locked was left by a process that died. A nil Marker does nothing.
@@ -67,8 +67,8 @@ func Orphans(dir, key string) (orphans []*Marker) {
 		}
 		m := &Marker{file: file}
 		version, at := 0, &m.Left
-		_, err := fmt.Fscanf(file, "search %d seed %d budget %d workers %d worker %d round %d done %d",
-			&version, &at.Seed, &at.Budget, &at.Workers, &at.Worker, &at.Round, &at.Done)
+		_, err := fmt.Fscanf(file, "search %d seed %d budget %d workers %d worker %d round %d done %d no-engine %t",
+			&version, &at.Seed, &at.Budget, &at.Workers, &at.Worker, &at.Round, &at.Done, &at.NoEngine)
 		if err != nil || version != search.Version || !at.Valid() && *at != (Position{}) {
 			m.Remove()
 			continue
@@ -81,7 +81,7 @@ func Orphans(dir, key string) (orphans []*Marker) {
 // Write records p. It need only survive the process, so it is not synced.
 func (m *Marker) Write(p Position) {
 	if m != nil {
-		_, _ = m.file.WriteAt(fmt.Appendf(nil, positionFormat, search.Version, p.Seed, p.Budget, p.Workers, p.Worker, p.Round, p.Done), 0)
+		_, _ = m.file.WriteAt(fmt.Appendf(nil, positionFormat, search.Version, p.Seed, p.Budget, p.Workers, p.Worker, p.Round, p.Done, p.NoEngine), 0)
 	}
 }
 

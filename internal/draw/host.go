@@ -19,6 +19,8 @@ type Host struct {
 	Package string
 	// Context, if set, gives its values to the context of each case.
 	Context context.Context
+	// NoEngine says why the run goes without the engine, or is nil.
+	NoEngine error
 	// Unbounded is whether [choice.MaxChoices] is lifted.
 	Unbounded bool
 	// Workers is how many cases the user allows to run at once.

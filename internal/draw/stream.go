@@ -88,6 +88,9 @@ func (s *Stream) Title() string {
 // Layout returns the layout that generators must follow.
 func (s *Stream) Layout() choice.Layout { return s.c.Layout }
 
+// NoEngine says why the case cannot use the engine, or returns nil.
+func (s *Stream) NoEngine() error { return s.c.NoEngine }
+
 func (s *Stream) use(source choice.Source) {
 	s.source = source
 	s.planner, _ = source.(choice.Planner)

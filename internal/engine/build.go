@@ -31,7 +31,7 @@ func BuildFor(platform string) (Build, error) {
 		}
 		supported = append(supported, b.Platform)
 	}
-	return Build{}, fmt.Errorf("there is no libhegel for %q: use one of %s", platform, strings.Join(supported, ", "))
+	return Build{}, fmt.Errorf("there is no libhegel for %q, only for %s", platform, strings.Join(supported, ", "))
 }
 
 // verify reports how the contents of r differ from the pinned file. It reads at
@@ -43,11 +43,11 @@ func (b Build) verify(r io.Reader) error {
 	case err != nil:
 		return err
 	case size > b.Size:
-		return fmt.Errorf("it is longer than the expected %d bytes", b.Size)
+		return wrongFile{fmt.Errorf("it is longer than the expected %d bytes", b.Size)}
 	case size < b.Size:
-		return fmt.Errorf("it ends after %d of %d bytes", size, b.Size)
+		return wrongFile{fmt.Errorf("it ends after %d of %d bytes", size, b.Size)}
 	case sum != b.SHA256:
-		return fmt.Errorf("its SHA-256 is %s, not %s", sum, b.SHA256)
+		return wrongFile{fmt.Errorf("its SHA-256 is %s, not %s", sum, b.SHA256)}
 	}
 	return nil
 }

@@ -15,10 +15,19 @@ const (
 )
 
 // Explain wraps the error from loading the library at path, adding the cause and
-// the cure where they are known.
+// the cure where they are known. The result is an [*Unavailable] unless the user named the file.
 func Explain(path string, loadErr error) error {
-	return fmt.Errorf("cannot load %s: %w\n%s", path, loadErr, diagnose(path, loadErr))
+	err := fmt.Errorf("%s cannot be loaded: %w\n%s", path, loadErr, diagnose(path, loadErr))
+	if IsNamed() {
+		return err
+	}
+	return &Unavailable{Reason: err}
 }
+
+// ErrMusl says that the engine is not built for this system's C library.
+var ErrMusl = errors.New("this system uses musl, as Alpine does, and libhegel is built for glibc. " +
+	"To use it, run the tests on a system with glibc 2.34 or later, such as Debian 12, " +
+	"or build libhegel " + Version + " for musl and set " + pathVariable + " to it")
 
 func diagnose(path string, loadErr error) string {
 	const replace = "Replace it with the file that this command fetches:\n\t" + libfetch
@@ -33,9 +42,7 @@ func diagnose(path string, loadErr error) string {
 	}
 	switch {
 	case says("Error loading shared library", "Error relocating"): // only musl's loader words it so
-		return "This system uses musl, as Alpine does, and libhegel is built for glibc. " +
-			"Run the tests on a system with glibc 2.34 or later, such as Debian 12, " +
-			"or build libhegel " + Version + " for musl and set " + pathVariable + " to it."
+		return "The cause is that " + ErrMusl.Error() + "."
 	case says("version `GLIBC_"):
 		return "This system's glibc is too old: libhegel needs 2.34 or later. " +
 			"Run the tests on Debian 12, Ubuntu 22.04, RHEL 9 or newer, " +

@@ -72,7 +72,7 @@ func (f Fetcher) sources(b Build) ([]source, error) {
 	if mirror := os.Getenv(mirrorVariable); mirror != "" {
 		only, err := f.web(mirror, b)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w: set it to the URL of a folder that holds %s", mirrorVariable, err, b.File)
+			return nil, fmt.Errorf("%w: set it to the URL of a folder that holds %s", err, b.File)
 		}
 		return []source{only}, nil
 	}
@@ -86,12 +86,14 @@ func (f Fetcher) sources(b Build) ([]source, error) {
 	return append(sources, release), err
 }
 
+var errBadMirror = errors.New(mirrorVariable + ": not an http or https URL")
+
 // web returns the source for b's file under the URL base.
 func (f Fetcher) web(base string, b Build) (source, error) {
 	address, err := url.Parse(base)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		// Parse's own error would quote any password.
-		return source{}, errors.New("not an http or https URL")
+		return source{}, errBadMirror
 	}
 	address = address.JoinPath(b.File)
 	// Test logs are often public, so the name leaves out what may be a credential.
@@ -122,7 +124,7 @@ func (f Fetcher) download(ctx context.Context, b Build, sources []source, scratc
 			break
 		}
 	}
-	return nil, fmt.Errorf("cannot download libhegel %s for %s:\n%w", Version, b.Platform, errors.Join(failures...))
+	return nil, fmt.Errorf("libhegel %s for %s cannot be downloaded:\n%w", Version, b.Platform, errors.Join(failures...))
 }
 
 // read collects the file in memory, so that nothing unverified gets its name on disk.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,7 +33,8 @@ func Embed(library string) { embedded = library }
 //  4. a download into the cache, of which announce is told in one line.
 //
 // A bad copy is an error in the first two steps and is passed over in the third.
-// Nothing is written if a good copy is already on disk.
+// Nothing is written if a good copy is already on disk. The error is an [*Unavailable]
+// if a download is forbidden or does not arrive.
 func Locate(announce func(line string)) (path string, err error) {
 	b, err := BuildFor(Host)
 	if err != nil {
@@ -61,11 +63,22 @@ func Locate(announce func(line string)) (path string, err error) {
 		return b.install("", func(string) ([]byte, error) { return []byte(embedded), nil })
 	}
 	if setting := offlineSetting(); setting != "" {
-		err = fmt.Errorf("libhegel %s is not on this machine, and %s forbids a download", Version, setting)
-	} else if path, err = (Fetcher{Transport: curl, Announce: announce}).Fetch(context.Background(), b, ""); err == nil {
-		return path, nil
+		return "", &Unavailable{Reason: b.withCure(fmt.Errorf("libhegel %s is not on this machine, and %s forbids a download", Version, setting))}
 	}
-	return "", fmt.Errorf("%w\nTo fetch it, run this in your module:\n\t%s\n"+
+	if err = b.recentFailure(); err == nil {
+		path, err = Fetcher{Transport: curl, Announce: announce}.Fetch(context.Background(), b, "")
+		if _, isWrong := errors.AsType[wrongFile](err); isWrong || errors.Is(err, errBadMirror) {
+			return "", b.withCure(err)
+		} else if err == nil {
+			return path, nil
+		}
+		b.recordFailure(err)
+	}
+	return "", &Unavailable{Reason: b.withCure(err), DownloadFailed: true}
+}
+
+func (b Build) withCure(err error) error {
+	return fmt.Errorf("%w\nTo fetch it, run this in your module:\n\t%s\n"+
 		"A module that vendors needs this first:\n\tgo get -tool %s && go mod vendor\n"+
 		"Or run libfetch elsewhere with -platform %s -dir DIR, and set %s to a copy of DIR",
 		err, libfetch, libfetchPackage, b.Platform, pathVariable)

@@ -69,6 +69,8 @@ type Finding struct {
 	// Caveat says how flaky the failure is. Keep is the option that keeps it, and Rerun the
 	// command that repeats it. Each may be empty.
 	Caveat, Keep, Rerun string
+	// Note is a remark on the run as a whole, or is empty.
+	Note string
 }
 
 // An Other is a failure that a report only names.
@@ -90,7 +92,7 @@ func (f *Finding) Text() string {
 		text.WriteString("\n" + f.Interleaving + "\n")
 	}
 	for _, part := range [][2]string{
-		{"also:  ", f.others()}, {"best:  ", f.scores()}, {"flaky: ", f.Caveat}, {"keep:  ", f.Keep}, {"rerun: ", f.Rerun},
+		{"also:  ", f.others()}, {"best:  ", f.scores()}, {"flaky: ", f.Caveat}, {"keep:  ", f.Keep}, {"rerun: ", f.Rerun}, {"note:  ", f.Note},
 	} {
 		if part[1] != "" {
 			text.WriteString("\n" + part[0] + strings.ReplaceAll(part[1], "\n", "\n       "))

@@ -26,7 +26,14 @@ func recoverCrashes(x *executor) (failures []*Failure) {
 	if r.settings.Database == "" {
 		return nil
 	}
-	orphans := database.Orphans(r.settings.Database, r.key)
+	orphans := slices.DeleteFunc(database.Orphans(r.settings.Database, r.key), func(orphan *database.Marker) bool {
+		if !lacksEngineFor(r, orphan.Left.Batch) {
+			return false
+		}
+		r.log.announce(needsEngine("an earlier run died in this property. Going back to its cases", r.host.NoEngine).Error())
+		orphan.Release()
+		return true
+	})
 	for i, orphan := range orphans {
 		f := findCrash(r, orphan.Left)
 		if f == nil {

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 	"github.com/purehegel/purehegel/internal/report"
@@ -62,6 +61,7 @@ type fuzzer struct {
 	// sawBlank is whether blankInput has been run. It comes after the seeds that the user added.
 	sawBlank bool
 	settings *settings.Settings // nil until they have been resolved
+	noEngine error
 	// scratch is the executor for inputs that are not known to fail.
 	scratch executor
 	// reports holds the failures by the origin that led to them, because Go repeats a failure
@@ -96,13 +96,20 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 		if r.conclude() {
 			return
 		}
-		z.settings = &r.settings
+		z.settings, z.noEngine = &r.settings, r.host.NoEngine
 	}
 
 	// This is the fuzzer's inner loop, so the run is not started, and has only what a case needs.
-	r, x, source := newRun(z.p, t, z.key), &z.scratch, choice.NewInput(input, backend.Sample)
+	r, x := newRun(z.p, t, z.key), &z.scratch
 	r.use(*z.settings)
-	x.r = r
+	x.r, r.host.NoEngine = r, z.noEngine
+	source := choice.NewInput(input, func(seed uint64, request *choice.Request) (choice.Choice, error) {
+		if z.isWorker && z.pastSeeds(input) {
+			// The fuzzer has damaged the marker. A corpus file that it wrote now would need the engine forever.
+			return choice.Choice{}, choice.ErrRejected
+		}
+		return sample(r, seed, request)
+	})
 	var result *draw.Result
 	r.concludeIfExited(func() {
 		defer r.verdict.close()

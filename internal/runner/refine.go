@@ -249,7 +249,7 @@ func (c *refiner) shrink() {
 	if shrinkSchedule(c) {
 		finished = shrink.Record(&c.best.Record, c.test, c.mustStop)
 	}
-	if !f.flaky && c.child == nil && !c.mustStop() && isSmall(&c.best.Record) && hasWorkLeft(&c.best.Record) && shrinkInEngine(c) {
+	if r.host.NoEngine == nil && !f.flaky && c.child == nil && !c.mustStop() && isSmall(&c.best.Record) && hasWorkLeft(&c.best.Record) && shrinkInEngine(c) {
 		shrinkSchedule(c)
 	}
 	switch {

@@ -92,6 +92,13 @@ func runReplay(x *executor, p Replay) (failures []*Failure, doubt string) {
 		r.verdict.fail(fmt.Errorf("checked too little: a replayed case neither passed nor failed. It was given up at %s: %s",
 			stored.last.Site, stored.last.Message))
 		return nil, ""
+	case engineMissing:
+		err := needsEngine("this token, which an earlier release printed,", r.host.NoEngine)
+		if p.Site != nil {
+			err = usageError(p.Site, err.Error())
+		}
+		r.verdict.fail(err)
+		return nil, ""
 	case changed:
 		misfit = errors.New("the property's draws have changed since it was made")
 		if stored.doubt != "" {

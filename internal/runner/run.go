@@ -62,7 +62,7 @@ func (r *run) start(work func(*executor)) {
 	defer r.verdict.close()
 	s, err := resolveSettings(r)
 	if err == nil {
-		err = backend.Load(r.log.say)
+		r.host.NoEngine, err = loadEngine(&s, r.log.say)
 	}
 	if err != nil {
 		r.verdict.fail(err)
@@ -72,6 +72,7 @@ func (r *run) start(work func(*executor)) {
 	defer startObserving(r)()
 	defer r.watch.start(r)()
 	defer r.tellAntithesis()
+	defer noteAbsence(r)
 	defer completeReports(r)
 	x := newExecutor(r)
 	defer x.close()

@@ -74,6 +74,9 @@ func replayEntry(x *executor, entry database.Entry) storedResult {
 func review(r *run, entry database.Entry, stored storedResult) {
 	var what string
 	switch {
+	case stored.standing == engineMissing:
+		r.verdict.fail(needsEngine("the saved failure "+entry.Path+", which an earlier release wrote,", r.host.NoEngine))
+		return
 	case stored.standing == unchecked:
 		what = "kept a saved failure that was skipped"
 	case stored.standing == rejected:

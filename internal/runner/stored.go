@@ -25,8 +25,9 @@ const (
 	passes
 	rejected
 	inconclusive
-	changed // the property no longer makes its draws
-	damaged // it cannot be read
+	changed       // the property no longer makes its draws
+	damaged       // it cannot be read
+	engineMissing // only the engine can replay it
 )
 
 // A storedResult is what came of replaying a stored case.
@@ -50,6 +51,9 @@ const (
 // replayStored replays the case of t, or the database entry of format 1 if that is not nil.
 func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult) {
 	r := x.r
+	if t.EngineOnly && r.host.NoEngine != nil {
+		return storedResult{standing: engineMissing}
+	}
 	if t.Deadly {
 		if stored.failure = replayDeadly(r, t); stored.failure != nil {
 			return stored

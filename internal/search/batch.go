@@ -11,6 +11,8 @@ type Batch struct {
 	Budget, Workers int
 	// Worker and Round count from 0.
 	Worker, Round int
+	// NoEngine is whether Go makes every case.
+	NoEngine bool
 }
 
 // Number returns the number in the whole search of the batch's i-th case.

@@ -54,8 +54,7 @@ var keys = sync.OnceValue(func() []key {
 		{"filter_too_much", FilterTooMuch}, {"too_slow", TooSlow},
 		{"test_cases_too_large", CasesTooLarge}, {"large_initial_test_case", LargeInitialCase},
 	})
-	engine := oneOf(words[Engine]{{"auto", EngineAuto}, {"required", EngineRequired}, {"only", EngineOnly}})
-	engine.wantInVariable += ` ("off" is not supported yet)`
+	engine := oneOf(words[Engine]{{"auto", EngineAuto}, {"required", EngineRequired}, {"only", EngineOnly}, {"off", EngineOff}})
 	return []key{
 		define("test_cases", "HEGEL_TEST_CASES", count, func(s *Settings, n uint64) { s.Cases = int(min(n, math.MaxInt)) }),
 		define("seed", "HEGEL_SEED", optionalSeed, func(s *Settings, v seed) { s.Seed, s.HasSeed = v.value, v.set }),

@@ -29,20 +29,29 @@ type defaults struct {
 }
 
 func detectProfile(antithesis bool) string {
-	if antithesis {
+	switch {
+	case antithesis:
 		return "workload"
+	case OnCI():
+		return "ci"
+	default:
+		return "development"
 	}
+}
+
+// OnCI reports whether a CI service runs this process.
+func OnCI() bool {
 	for _, name := range []string{"CI", "CODEBUILD_BUILD_ID", "GITLAB_CI", "HEROKU_TEST_RUN_ID", "TEAMCITY_VERSION", "bamboo.buildKey"} {
 		if _, set := os.LookupEnv(name); set {
-			return "ci"
+			return true
 		}
 	}
 	for _, name := range []string{"BUILDKITE", "CIRCLECI", "CIRRUS_CI", "GITHUB_ACTIONS", "TF_BUILD"} {
 		if os.Getenv(name) == "true" {
-			return "ci"
+			return true
 		}
 	}
-	return "development"
+	return false
 }
 
 // applyProfile applies the named profile, or the default one for "", on top of those

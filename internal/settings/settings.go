@@ -63,11 +63,12 @@ const (
 // Engine is how much a run depends on the engine.
 type Engine uint32
 
-// These are the values auto, required and only of HEGEL_ENGINE.
+// These are the values auto, required, only and off of HEGEL_ENGINE.
 const (
 	EngineAuto Engine = iota
 	EngineRequired
 	EngineOnly
+	EngineOff
 )
 
 // MaxWorkers is the largest valid value of [Settings.Workers].

@@ -50,7 +50,7 @@ func isolate() (err error) {
 	scratch, dirErr = os.MkdirTemp("", "purehegel-test")
 	config := filepath.Join(scratch, "hegel.toml")
 	return errors.Join(err, dirErr, os.WriteFile(config, nil, 0o666),
-		os.Setenv("HEGEL_CONFIG", config), os.Setenv("HEGEL_LIBHEGEL_PATH", library),
+		os.Setenv("HEGEL_CONFIG", config), os.Setenv("HEGEL_LIBHEGEL_PATH", library), os.Setenv("HEGEL_ENGINE", "required"),
 		os.Setenv("HEGEL_DEFAULT_PROFILE", "base"), os.Setenv("HEGEL_DATABASE", "disabled"))
 }
 

@@ -91,7 +91,7 @@ func (t *Token) flags(format uint64) []*bool {
 	}
 	return []*bool{
 		&t.Open, &t.Shrunk, &t.Long, &t.Flaky, &t.Race, &t.Synctest, &t.Timeout, &t.NoTarget, &t.NoShrink, &t.EngineOnly, &t.Portable,
-		&t.Interleaved, &t.Deadly,
+		&t.Interleaved, &t.Deadly, &t.Batch.NoEngine,
 	}
 }
 
@@ -184,7 +184,8 @@ func parseData(format uint64, r *reader) (t Token, err error) {
 		err = errOtherSearch
 	default:
 		count := func() int { return int(r.number(math.MaxInt)) }
-		t.Batch = search.Batch{Seed: r.number(math.MaxUint64), Budget: count(), Workers: count(), Worker: count(), Round: count()}
+		b := &t.Batch
+		b.Seed, b.Budget, b.Workers, b.Worker, b.Round = r.number(math.MaxUint64), count(), count(), count(), count()
 		r.damaged = r.damaged || len(r.rest) > 0 || !t.Batch.Valid()
 	}
 	if r.damaged {

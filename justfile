@@ -39,6 +39,7 @@ lint:
     go vet ./... {{ fixtures }}
     golangci-lint run ./... {{ fixtures }}
     go vet -tags hegel_portable,emulators ./hegel/ffi ./internal/e2e
+    go vet -tags hegel_noengine ./hegel/ffi
     golangci-lint run --build-tags hegel_portable,emulators ./hegel/ffi ./internal/e2e
     cd bench && go vet ./testdata/* && golangci-lint run ./testdata/*
     for module in {{ nested }}; do (cd $module && go vet ./... && golangci-lint run); done
@@ -88,7 +89,7 @@ arm64:
     HEGEL_LIBHEGEL_PATH=$(go run ./tools/libfetch -platform linux/arm64) GOARCH=arm64 \
         go test -short -exec "$PUREHEGEL_TEST_EXEC" ./...
 
-# Run cross-compiled test binaries under qemu, Wine and Node.js.
+# Run cross-compiled test binaries under qemu, Wine and Node.js, on musl, and in an empty root.
 elsewhere:
     go test -tags emulators -run Elsewhere ./internal/e2e
 

@@ -6,20 +6,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/purehegel/purehegel/internal/engine"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
 // ship cross-compiles the fixture "portable" into a folder of its own. It returns a shell
 // there that has no source and no network, and the binary's name.
-func ship(t *testing.T, platform, tags string) (shell, string) {
+func ship(t *testing.T, platform string, flags ...string) (shell, string) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	dir := t.TempDir()
 	binary := filepath.Join(dir, "portable.test.exe")
 	shell{t: t, dir: testenv.Root()}.with("GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0").
-		run("go", "test", "-c", "-vet=off", "-tags", tags, "-o", binary, "./testdata/fixtures/portable")
+		run(slices.Concat([]string{"go", "test", "-c", "-vet=off", "-o", binary}, flags, []string{"./testdata/fixtures/portable"})...)
 	return shell{t: t, dir: dir}.with("HEGEL_LIBHEGEL_PATH=", "HEGEL_CONFIG=", "HEGEL_OFFLINE=1", "XDG_CACHE_HOME="+dir), binary
 }
 
@@ -37,9 +39,9 @@ func TestElsewhereABinaryRunsBesideItsEngine(t *testing.T) {
 	} {
 		for _, tags := range []string{"", "hegel_portable"} {
 			t.Run(platform+"/"+tags, func(t *testing.T) {
-				far, binary := ship(t, platform, tags)
+				far, binary := ship(t, platform, "-tags="+tags)
 				shell{t: t, dir: home.dir}.run("go", "run", "./tools/libfetch", "-platform", platform, "-dir", far.dir)
-				got := far.try(append(emulator, binary, "-test.v")...).Output
+				got := far.try(append(emulator, binary, "-test.v", "-test.run=Deadline|EngineLog|Fingerprint")...).Output
 				fingerprint, _, _ := strings.Cut(native, "\n")
 				for _, want := range []string{
 					"keep:  hegel.Example(time.Date(2031, time.March, 4, 5, 6, 7, 8, time.UTC), []int{0, 417})",
@@ -55,14 +57,64 @@ func TestElsewhereABinaryRunsBesideItsEngine(t *testing.T) {
 	}
 }
 
-func TestElsewhereAnUnsupportedPlatformSaysSo(t *testing.T) {
-	goroot := shell{t: t}.run("go", "env", "GOROOT")
-	far, binary := ship(t, "js/wasm", "")
-	// Go gives a wasm program little room for variables.
-	r := far.try("env", "-i", "PATH="+os.Getenv("PATH"), filepath.Join(goroot, "lib", "wasm", "go_js_wasm_exec"), binary, "-test.run=TestDeadline")
-	for _, want := range []string{"--- FAIL: TestDeadline", "js/wasm", "linux/amd64", "linux/arm64", "darwin/arm64", "windows/amd64", "windows/arm64"} {
-		if !strings.Contains(r.Output, want) {
-			t.Errorf("the output lacks %q:\n%s", want, r.Output)
-		}
+// inFolder returns a launcher for a command, which gets few variables. Go gives a wasm program little room for them.
+func inFolder(t *testing.T, dir string, command ...string) launcher {
+	return func(test string, settings ...string) testenv.Result {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), command[0], slices.Concat(command[1:], []string{"-test.run=^" + test + "$"})...)
+		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HEGEL_DATABASE=disabled", "HEGEL_SEED=1"}
+		testenv.Apply(cmd, settings...)
+		return testenv.Collect(t, cmd)
 	}
+}
+
+// checkDraws checks that a seed gives the same draws as it does here without the engine.
+func checkDraws(t *testing.T, run launcher) {
+	t.Helper()
+	want, _, _ := strings.Cut(testenv.Build(t, "portable").Run(t, "TestFingerprint", "HEGEL_ENGINE=off").Output, "\n")
+	expect(t, run("TestFingerprint"), true, want)
+}
+
+func TestElsewhereAPlatformHasNoEngine(t *testing.T) {
+	for platform, emulator := range map[string][]string{
+		"linux/riscv64": {"qemu-riscv64"},
+		"linux/386":     nil,
+		"js/wasm":       {filepath.Join(shell{t: t}.run("go", "env", "GOROOT"), "lib", "wasm", "go_js_wasm_exec")},
+	} {
+		t.Run(platform, func(t *testing.T) {
+			t.Parallel()
+			far, binary := ship(t, platform)
+			run := inFolder(t, far.dir, append(emulator, binary)...)
+			checkWithoutEngine(t, run, "database", "there is no libhegel for \""+platform)
+			checkDraws(t, run)
+		})
+	}
+}
+
+// inRoot returns a launcher for a binary that sees nothing but its own folder.
+func inRoot(t *testing.T, binary string) launcher {
+	root := filepath.Dir(binary)
+	command := []string{"chroot", root, "/" + filepath.Base(binary)}
+	if os.Getuid() != 0 {
+		command = append([]string{"unshare", "--map-root-user"}, command...)
+	}
+	return inFolder(t, root, command...)
+}
+
+func TestElsewhereAStaticBinaryRunsInAnEmptyRoot(t *testing.T) {
+	_, binary := ship(t, engine.Host, "-tags=hegel_noengine")
+	run := inRoot(t, binary)
+	checkWithoutEngine(t, run, "/database", "the build tag hegel_noengine")
+	checkDraws(t, run)
+}
+
+func TestElsewhereABinaryRunsOnMusl(t *testing.T) {
+	// On Alpine, Go picks this loader by itself.
+	const loader = "/lib/ld-musl-x86_64.so.1"
+	far, binary := ship(t, "linux/amd64", "-ldflags=-I "+loader)
+	must(0, os.Mkdir(filepath.Join(far.dir, "lib"), 0o777))
+	must(0, os.WriteFile(filepath.Join(far.dir, loader), must(os.ReadFile(loader)), 0o777))
+	run := inRoot(t, binary)
+	checkWithoutEngine(t, run, "/database", "this system uses musl")
+	checkDraws(t, run)
 }

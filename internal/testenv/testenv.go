@@ -153,6 +153,12 @@ type Result struct {
 func (f Fixture) Run(t testing.TB, test string, settings ...string) Result {
 	t.Helper()
 	cmd := f.Command("-test.run=^"+test+"$", "-test.timeout=2m")
+	Apply(cmd, settings...)
+	return Collect(t, cmd)
+}
+
+// Apply gives cmd settings like those of [Fixture.Run].
+func Apply(cmd *exec.Cmd, settings ...string) {
 	for _, setting := range settings {
 		if strings.HasPrefix(setting, "-") {
 			cmd.Args = append(cmd.Args, setting)
@@ -160,7 +166,6 @@ func (f Fixture) Run(t testing.TB, test string, settings ...string) Result {
 			cmd.Env = append(cmd.Env, setting)
 		}
 	}
-	return Collect(t, cmd)
 }
 
 var coverageLine = regexp.MustCompile(`(?m)^coverage: .*\n`)

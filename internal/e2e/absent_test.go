@@ -17,7 +17,7 @@ import (
 
 // This file tests runs that have no engine.
 
-const absenceNote = "without the engine, libhegel, because"
+const absenceNote = "ran without the engine"
 
 // expect checks whether a run passed, and that its output has each of some texts exactly once.
 func expect(t *testing.T, r testenv.Result, passed bool, texts ...string) {

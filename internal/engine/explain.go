@@ -17,7 +17,7 @@ const (
 // Explain wraps the error from loading the library at path, adding the cause and
 // the cure where they are known. The result is an [*Unavailable] unless the user named the file.
 func Explain(path string, loadErr error) error {
-	err := fmt.Errorf("%s cannot be loaded: %w\n%s", path, loadErr, diagnose(path, loadErr))
+	err := fmt.Errorf("cannot load %s: %w\n%s", path, loadErr, diagnose(path, loadErr))
 	if IsNamed() {
 		return err
 	}

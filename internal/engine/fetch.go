@@ -124,7 +124,7 @@ func (f Fetcher) download(ctx context.Context, b Build, sources []source, scratc
 			break
 		}
 	}
-	return nil, fmt.Errorf("libhegel %s for %s cannot be downloaded:\n%w", Version, b.Platform, errors.Join(failures...))
+	return nil, fmt.Errorf("cannot download libhegel %s for %s:\n%w", Version, b.Platform, errors.Join(failures...))
 }
 
 // read collects the file in memory, so that nothing unverified gets its name on disk.

@@ -65,14 +65,14 @@ func Locate(announce func(line string)) (path string, err error) {
 	if setting := offlineSetting(); setting != "" {
 		return "", &Unavailable{Reason: b.withCure(fmt.Errorf("libhegel %s is not on this machine, and %s forbids a download", Version, setting))}
 	}
-	if err = b.recentFailure(); err == nil {
+	if err = recentFailure(b); err == nil {
 		path, err = Fetcher{Transport: curl, Announce: announce}.Fetch(context.Background(), b, "")
 		if _, isWrong := errors.AsType[wrongFile](err); isWrong || errors.Is(err, errBadMirror) {
 			return "", b.withCure(err)
 		} else if err == nil {
 			return path, nil
 		}
-		b.recordFailure(err)
+		recordFailure(b, err)
 	}
 	return "", &Unavailable{Reason: b.withCure(err), DownloadFailed: true}
 }

@@ -105,6 +105,9 @@ func TestFailedDownloadGivesTheCommand(t *testing.T) {
 	curlPrograms = []string{"curl"}
 	t.Setenv("PATH", "")
 	_, err = Locate(nil)
+	wantError(t, err, "404") // The failure is remembered, but not for long.
+	must(0, os.Chtimes(failureFiles(host)[0], time.Time{}, time.Now().Add(-failureLifetime-time.Minute)))
+	_, err = Locate(nil)
 	wantError(t, err, "curl is not installed", libfetch)
 }
 

@@ -37,7 +37,7 @@ func failureKey() string {
 }
 
 // failureFiles returns where each cache would keep the record for b.
-func (b Build) failureFiles() (paths []string) {
+func failureFiles(b Build) (paths []string) {
 	for _, c := range caches() {
 		if dir, err := c.dir(); err == nil {
 			paths = append(paths, filepath.Join(dir, "."+b.File+".failed"))
@@ -47,8 +47,8 @@ func (b Build) failureFiles() (paths []string) {
 }
 
 // recentFailure returns the error of a download that a sibling of this process has just tried, or nil.
-func (b Build) recentFailure() error {
-	for _, path := range b.failureFiles() {
+func recentFailure(b Build) error {
+	for _, path := range failureFiles(b) {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || time.Since(info.ModTime()).Abs() > failureLifetime {
 			continue
 		}
@@ -60,8 +60,8 @@ func (b Build) recentFailure() error {
 	return nil
 }
 
-func (b Build) recordFailure(err error) {
-	for _, path := range b.failureFiles() {
+func recordFailure(b Build, err error) {
+	for _, path := range failureFiles(b) {
 		if os.WriteFile(path, []byte(failureKey()+err.Error()), 0o600) == nil {
 			return
 		}

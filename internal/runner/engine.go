@@ -59,7 +59,7 @@ func noteAbsence(r *run) {
 	if _, noted := notedAbsences.LoadOrStore(r.host.NoEngine.Error(), true); noted && r.tb != nil {
 		return
 	}
-	note := "the cases were made and shrunk without the engine, libhegel, because " + r.host.NoEngine.Error()
+	note := "the property ran without the engine, libhegel: " + r.host.NoEngine.Error()
 	if len(failures) > 0 {
 		failures[0].Note = note
 	} else {

@@ -36,6 +36,7 @@ func TestOptionsComeLastAndInOrder(t *testing.T) {
 }
 
 func TestOurOwnVariables(t *testing.T) {
+	t.Setenv("HEGEL_ENGINE", "")
 	want := resolve(t, "base")
 	equal(t, []bool{want.Workers == 1, want.Literals, want.Engine == settings.EngineAuto, want.Antithesis}, []bool{true, true, true, false})
 	for name, value := range map[string]string{
@@ -57,7 +58,7 @@ func TestBadVariablesAreNamed(t *testing.T) {
 		{"HEGEL_WORKERS", "0", "from 1 to 1024"}, {"HEGEL_WORKERS", "1025", "from 1 to 1024"},
 		{"HEGEL_DURATION", "90", "such as 90s"}, {"HEGEL_CASE_TIMEOUT", "0s", "a positive time"},
 		{"HEGEL_ECHO", "-3", "1 or 0"}, {"HEGEL_SYNCTEST", "on", "1 or 0"}, {"HEGEL_LITERALS", "2", "1 or 0"},
-		{"HEGEL_ENGINE", "off", "not supported yet"}, {"HEGEL_ENGINE", "Only", "auto, required or only"},
+		{"HEGEL_ENGINE", "Only", "auto, required, only or off"},
 		{"HEGEL_TEST_CASES", "-3", "a positive integer"}, {"HEGEL_PHASES", "all", "generate, target or shrink"},
 		{"HEGEL_DEFAULT_PROFILE", "absent", "base, ci, development, workload"}, {"HEGEL_DEFAULT_PROFILE", "default", "base, ci"},
 	} {

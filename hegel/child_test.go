@@ -201,7 +201,7 @@ func TestParallelSubtestsTakeTurnsWithTheirChildren(t *testing.T) {
 func TestHangIsReportedAsFoundIfNoChildRepeatsIt(t *testing.T) {
 	run, wait := overlapping(t)
 	defer wait()
-	for inChild, reason := range map[string]string{"fail": "ended with exit status 2", "hang": "did not reach the property in time", "pass": "did not fail"} {
+	for inChild, reason := range map[string]string{"fail": "ended with exit status 2", "hang": "did not reach the property in time", "pass": "did not repeat"} {
 		run(inChild, func(t *testing.T) {
 			report := newFamily(t).rerun("TestHang", "SPIN=1", "IN_CHILD="+inChild, "HEGEL_SHRINK_TIME=2s")
 			wantText(t, report, "could not shrink in a child process", "not shrunk further", "n := ", "still running after", "rerun: ")

@@ -247,7 +247,12 @@ func TestGoroutinesThatTalkToTheBodyShrinkWithoutHanging(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			hegel.Equal(t, mustFail(t, property, hegel.CaseTimeout(20*time.Second), hegel.ReportMultipleFailures(true)).Message, "got 50")
+			const limit = 20 * time.Second
+			began := time.Now()
+			hegel.Equal(t, mustFail(t, property, hegel.CaseTimeout(limit), hegel.ReportMultipleFailures(true)).Message, "got 50")
+			if time.Since(began) >= limit {
+				t.Error("some execution hung until its timeout")
+			}
 		})
 	}
 }

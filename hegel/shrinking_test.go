@@ -73,7 +73,7 @@ func TestValuesThatDependOnEachOtherShrinkTogether(t *testing.T) {
 			}
 		},
 		"8 8":     equalFloats(gen.Float[float64]().Finite(), 7.5),
-		"0.3 0.3": equalFloats(gen.Float[float64]().Min(0).Max(0.9), 0.25),
+		"0.3 0.3": equalFloats(gen.Float[float64]().Min(0).Max(0.45), 0.25),
 		vast.String(): func(t *hegel.T) {
 			if n := gen.BigInt().Draw(t); n.Cmp(vast) >= 0 {
 				t.Fatal(n)

@@ -1,6 +1,9 @@
 package choice
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // A Replay is the source that repeats a record. It takes a choice from another source
 // wherever the record has a hole, has ended, or has a choice that the request does not allow.
@@ -83,6 +86,9 @@ func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
 	}
 	if r.Kind == Integer {
 		c.Least = c.Bits == r.NearestZero() // Its bounds may have changed with an earlier choice.
+	}
+	if r.Kind == Float && c.Float() != math.Trunc(c.Float()) {
+		c.Least = false // A bound such as 1.1 is the nearest to 0, but 1.5 is simpler.
 	}
 	return c, err
 }

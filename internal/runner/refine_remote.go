@@ -62,7 +62,7 @@ func refineInChild(c *refiner) bool {
 		c.child.caution = map[time.Duration]time.Duration{10: 100}[c.child.caution]
 	}
 	*f = before
-	reason := cmp.Or(c.child.broken, errors.New("the case did not fail there"))
+	reason := cmp.Or(c.child.broken, errors.New("the failure did not repeat"))
 	r.log.say("could not shrink in a child process: " + reason.Error())
 	return false
 }
@@ -101,8 +101,7 @@ func captureInChild(c *refiner) bool {
 		tries = flakyTries
 	}
 	if c.best.Origin == raceOrigin {
-		captureRace(c)
-		return true
+		return captureRace(c)
 	}
 	c.child.close()
 	for range tries {
@@ -116,15 +115,25 @@ func captureInChild(c *refiner) bool {
 }
 
 // captureRace gives the report the draws of the best case, by a replay in this process. Capturing
-// can hide a race, and the detector may not report it again, so the replay need not fail.
-func captureRace(c *refiner) {
+// can hide a race, and the detector may not report it again, so the replay need not fail. It must
+// make the same draws, though, which goroutines do not in every schedule.
+func captureRace(c *refiner) bool {
 	setup := withPlan(c.x.capturing(c.best.Layout), planOf(c.best))
-	result := c.x.execute(choice.NewReplay(&c.best.Record, choice.NoInput()), setup).Clone()
-	result.Record = c.best.Record
-	if result.Origin != raceOrigin {
-		failByRace(result, c.x.r, c.f.Result.Message)
+	for range flakyTries {
+		replay := choice.NewReplay(&c.best.Record, choice.NoInput())
+		result := c.x.execute(replay, setup).Clone()
+		if replay.Fit() != (choice.Fit{}) {
+			continue
+		}
+		result.Record = c.best.Record
+		if result.Origin != raceOrigin {
+			failByRace(result, c.x.r, c.f.Result.Message)
+		}
+		c.f.Result, c.f.captured = result, true
+		return true
 	}
-	c.f.Result, c.f.captured = result, true
+	c.child.caution = 0 // Shrinking again would not help.
+	return false
 }
 
 func planOf(result *draw.Result) schedule.Plan {

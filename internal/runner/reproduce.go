@@ -3,12 +3,14 @@ package runner
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/token"
@@ -24,6 +26,10 @@ func writeExample(x *executor, f *Failure) {
 	// A flaky failure is better kept by its token, which is replayed many times.
 	if !f.captured || f.inChild || f.flaky || f.Result.NoExample || f.Phase == report.Example || f.Result.Origin == raceOrigin ||
 		r.watch.disturbed() || r.verdict.misused.Load() || hasChoiceOfSchedule(f.Result) {
+		return
+	}
+	// An example has no values for another goroutine. That would stop at its draw, while others may wait for it.
+	if slices.ContainsFunc(f.Result.Entries, func(e journal.Entry) bool { return e.Kind == journal.Draw && e.Span.Stream > 0 }) {
 		return
 	}
 	open, tried := report.MayDrawMore(f.Result.Interrupted, r.host.Package), ""

@@ -67,12 +67,14 @@ func decimals(x float64) int {
 
 func compareBools(a, b bool) int { return cmp.Compare(choice.OfBool(a).Bits, choice.OfBool(b).Bits) }
 
-// floatRank puts whole numbers first, then fractions, then infinities, and then NaN.
+// floatRank puts whole numbers first, then halves, then other fractions, then infinities, and then NaN.
 func floatRank(x float64) int {
 	switch {
 	case math.IsNaN(x):
-		return 3
+		return 4
 	case math.IsInf(x, 0):
+		return 3
+	case 2*x != math.Trunc(2*x):
 		return 2
 	case x != math.Trunc(x):
 		return 1

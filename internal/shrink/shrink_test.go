@@ -151,7 +151,10 @@ func TestFailuresShrinkToTheSimplest(t *testing.T) {
 		}},
 		"fraction": {"0.3", func(s *draw.Stream) (any, bool) {
 			x := s.Choose(anyFloat).Float()
-			return x, 0.25 < x && x < 0.95
+			return x, 0.25 < x && x < 0.5
+		}},
+		"half": {"1.5", func(s *draw.Stream) (any, bool) {
+			return s.Choose(choice.Request{Kind: choice.Float, Floats: choice.FloatRange{Min: 1.1, Max: 1.9, Width: 64}}).Float(), true
 		}},
 		"sum of two": {"[50 100]", func(s *draw.Stream) (any, bool) {
 			a, b := s.Int(0, 100), s.Int(0, 100)

@@ -192,11 +192,12 @@ func lowerBig(p slot, n *big.Int) {
 
 func powerOfTwo(exponent int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(exponent)) }
 
-// lowerFloat looks for the least whole number that will do, or else for a fraction with few digits.
+// lowerFloat looks for the least whole number that will do, or else for a half, or a fraction with few digits.
 func lowerFloat(p slot, x float64) {
-	if p.try(choice.OneHole()) {
+	if p.try(choice.OneHole()) && !isNotSimplest(p.get()) {
 		return
 	}
+	x = p.get().Float()
 	try := func(x float64) bool { return p.try(choice.OfFloat(x)) }
 	if math.IsNaN(x) && !try(math.Inf(1)) && !try(1) {
 		return
@@ -220,6 +221,9 @@ func lowerFloat(p slot, x float64) {
 	whole, fraction := math.Modf(size())
 	if fraction != 0 && (try(sign*whole) || try(sign*(whole+1))) {
 		whole, fraction = size(), 0
+	}
+	if fraction != 0 && (try(sign*(whole+0.5)) || try(sign*(whole+1.5))) {
+		whole, fraction = math.Modf(size())
 	}
 	leastAccepted(uint64(whole), func(n uint64) bool { return float64(n)+fraction >= size() || try(sign*(float64(n)+fraction)) })
 	for scale := 10.0; fraction != 0 && scale < 1e17 && size()*scale < exact; scale *= 10 {

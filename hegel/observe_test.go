@@ -84,7 +84,7 @@ func TestObserveWritesALineForEachCase(t *testing.T) {
 }
 
 func TestObserveEndsWithTheReportedCase(t *testing.T) {
-	failed := observed(t, func() { mustFail(t, failsAbove(41)) })["failed"]
+	failed := observed(t, func() { wantDraws(t, mustFail(t, failsAbove(41)), 42) })["failed"]
 	last := failed[len(failed)-1]
 	hegel.Equal[any](t, last["arguments"], object{"n": 42.0})
 	wantText(t, last["metadata"], "42 is above the limit")

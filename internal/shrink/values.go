@@ -143,7 +143,7 @@ func lower(p slot) {
 	case c.Kind == choice.Big:
 		lowerBig(p, c.Big())
 	case c.Kind == choice.Float:
-		lowerFloat(p, c.Float())
+		lowerFloat(p)
 	case c.Kind == choice.Bytes, c.Kind == choice.Text:
 		if !p.try(choice.OneHole()) {
 			lowerWord(p)
@@ -193,11 +193,11 @@ func lowerBig(p slot, n *big.Int) {
 func powerOfTwo(exponent int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(exponent)) }
 
 // lowerFloat looks for the least whole number that will do, or else for a half, or a fraction with few digits.
-func lowerFloat(p slot, x float64) {
+func lowerFloat(p slot) {
 	if p.try(choice.OneHole()) && !isNotSimplest(p.get()) {
 		return
 	}
-	x = p.get().Float()
+	x := p.get().Float()
 	try := func(x float64) bool { return p.try(choice.OfFloat(x)) }
 	if math.IsNaN(x) && !try(math.Inf(1)) && !try(1) {
 		return

@@ -3,10 +3,12 @@ package e2e
 import (
 	"fmt"
 	"go/format"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,12 +25,28 @@ var (
 	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
 	// A page's code leaves out its imports.
 	importable = []string{
-		module + "/hegel", module + "/hegel/gen", module + "/hegel/linear", module + "/hegel/pool", "bytes", "context", "encoding/json",
-		"errors", "fmt", "io", "log", "os", "slices", "strconv", "strings", "sync", "sync/atomic", "testing", "time", "unicode",
+		module + "/hegel", module + "/hegel/gen", module + "/hegel/httpgen", module + "/hegel/linear", module + "/hegel/pool",
+		module + "/hegel/protogen", "google.golang.org/protobuf/proto", "google.golang.org/protobuf/types/known/typepb",
+		"bufio", "bytes", "container/heap", "context", "encoding/json", "errors", "fmt", "io", "log", "net/http", "net/http/httptest",
+		"net/url", "os", "path", "reflect", "regexp", "slices", "sort", "strconv", "strings", "sync", "sync/atomic", "testing", "time", "unicode",
+	}
+	// These properties fail on purpose. Each has some lines of its report, which its page must show too.
+	shownReports = map[string]struct {
+		page  string
+		lines []string
+	}{
+		"TestReverse": {"README.md", []string{"xs := []int{0, 1}", "reversed is [1 0], want [0 1]", "keep:  hegel.Example([]int{0, 1})"}},
+		"TestOrder":   {"docs/failures.md", []string{"// any value\n", "count := 10", "the total overflows", `keep:  hegel.Example("", 10)`}},
+		"TestSaveReportsErrors": {"docs/faults.md", []string{
+			"fault: a write fails", `keep:  hegel.Example("0", hegel.Fault{Kind: "error", Call: 1})`,
+		}},
+		"TestRetryChargesOnce": {"docs/faults.md", []string{
+			"fault: the server handles POST /charge, but its response is lost", `keep:  hegel.Example(hegel.Fault{Kind: "response lost", Call: 1})`,
+		}},
 	}
 )
 
-// Each page's Go blocks make one file, whose tests must pass.
+// Each page's Go blocks make one file, whose tests must pass unless the page shows their reports.
 func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	needNativeGo(t)
 	t.Parallel()
@@ -54,28 +72,58 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	if blocks < len(pages()) {
 		t.Fatalf("found only %d blocks", blocks)
 	}
-	write(filepath.Join(s.dir, "go.mod"), fmt.Appendf(nil, "module manual\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, testenv.Root()))
-	write(filepath.Join(s.dir, "go.sum"), must(os.ReadFile(filepath.Join(testenv.Root(), "go.sum"))))
+	protogen := filepath.Join(testenv.Root(), "hegel", "protogen")
+	goMod, goSum := "module manual\ngo 1.26.0\n", []byte(nil)
+	for name, dir := range map[string]string{module: testenv.Root(), module + "/hegel/protogen": protogen} {
+		goMod += fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", name, dir)
+		goSum = append(goSum, must(os.ReadFile(filepath.Join(dir, "go.sum")))...)
+	}
+	write(filepath.Join(s.dir, "go.mod"), []byte(goMod))
+	write(filepath.Join(s.dir, "go.sum"), goSum)
 	s = s.with("GOFLAGS=-mod=mod", "GOWORK=off", "HEGEL_SEED=1")
 
-	// The README's property is false, and what it shows of the report is true.
 	// The account has a bug that a plain go test finds only by luck.
-	s.run("go", "test", "-vet=all", "-skip", "TestReverse|TestAccountIsNeverOverdrawn")
-	report, readme := s.try("go", "test", "-run", "TestReverse").Output, string(must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
-	for _, line := range []string{"xs := []int{0, 1}", "reversed is [1 0], want [0 1]", "keep:  hegel.Example([]int{0, 1})"} {
-		if !strings.Contains(report, line) || !strings.Contains(readme, line) {
-			t.Errorf("%q is not in both the README and the report:\n%s", line, report)
+	failing := strings.Join(slices.Collect(maps.Keys(shownReports)), "|")
+	s.run("go", "test", "-vet=all", "-skip", "^("+failing+"|TestAccountIsNeverOverdrawn)$")
+	reports := s.try("go", "test", "-run", "^("+failing+")$").Output
+	for test, shown := range shownReports {
+		_, report, _ := strings.Cut(reports, "--- FAIL: "+test+" ")
+		report, _, _ = strings.Cut(report, "--- FAIL: ")
+		page := string(must(os.ReadFile(filepath.Join(testenv.Root(), shown.page))))
+		for _, line := range shown.lines {
+			if !strings.Contains(report, line) || !strings.Contains(page, line) {
+				t.Errorf("%q is not in both %s and the report of %s:\n%s", line, shown.page, test, report)
+			}
 		}
 	}
 }
 
+var (
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
+)
+
+// anchors returns the fragments that GitHub gives the headings of a page.
+func anchors(page string) (fragments []string) {
+	for _, match := range heading.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1) {
+		fragments = append(fragments, "#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return fragments
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	link := regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`)
+	link := regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`)
 	for _, page := range pages() {
-		for _, match := range link.FindAllSubmatch(code.ReplaceAll(must(os.ReadFile(page)), nil), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(string(must(os.ReadFile(page))), ""), -1) {
+			target, fragment := page, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(page), match[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if fragment != "" && !slices.Contains(anchors(target), fragment) {
+				t.Errorf("%s: %s has no heading for %s", page, target, fragment)
 			}
 		}
 	}

@@ -32,6 +32,7 @@ var sections = []section{
 	{"long", "Shrinking input that has to stay long", benchLong},
 	{"bugs", "Planted bugs: 1,000 cases, seeds 0 to 9", benchBugs},
 	{"trees", "ETNA's search trees and red-black trees: 1,000 cases, 10 seeds", benchTrees},
+	{"off", "The shrinking challenge and the trees again, with HEGEL_ENGINE=off", benchWithoutEngine},
 	{"terms", "Typed lambda terms: 1,000 cases, 10 seeds", benchTerms},
 	{"unseen", "30 bugs that the search was not tuned on: 10 seeds", benchUnseen},
 	{"passing", "Passing runs of 2,000 cases with empty bodies", benchPassing},
@@ -64,6 +65,7 @@ func main() {
 			log.Fatalf("there is no section %q", name)
 		}
 	}
+	must(0, os.Setenv("HEGEL_ENGINE", "required"))
 	scratch = must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(scratch)
 	for _, s := range sections {
@@ -73,6 +75,14 @@ func main() {
 			fmt.Println()
 		}
 	}
+}
+
+func benchWithoutEngine() {
+	must(0, os.Setenv("HEGEL_ENGINE", "off"))
+	benchShrinking()
+	fmt.Println()
+	benchTrees()
+	must(0, os.Setenv("HEGEL_ENGINE", "required"))
 }
 
 func must[V any](v V, err error) V {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 		flag.Parse()
 		must(settings.Resolve("", nil))
 	}
-	for _, name := range append(engineVariables, ciVariables...) {
+	for _, name := range slices.Concat(engineVariables, ciVariables, []string{"HEGEL_ENGINE"}) {
 		if err := os.Unsetenv(name); err != nil {
 			log.Fatal(err)
 		}

@@ -163,3 +163,18 @@ func TestTheBuildTagLeavesOutPurego(t *testing.T) {
 		}
 	}
 }
+
+func TestFuzzingWithoutTheEngineWritesAFileThatNeedsNone(t *testing.T) {
+	t.Parallel()
+	testenv.NeedNativeGo(t)
+	fixture, cache := testenv.Build(t, "portable"), t.TempDir()
+	fixture.Dir = t.TempDir()
+	// The fuzzer keeps inputs whose marker it has damaged, and starts with them the next time.
+	write(filepath.Join(cache, "FuzzWord", "damaged"), []byte("go test fuzz v1\n[]byte(\"neither a seed nor marked\")\n"))
+	const keep = `keep:  hegel.Example("aaa"`
+	expect(t, fixture.Run(t, "FuzzWord", "HEGEL_ENGINE=off", "HEGEL_PHASES=shrink",
+		"-test.fuzz=FuzzWord", "-test.fuzzcachedir="+cache, "-test.fuzztime=1m"), false, keep, "Failing input written")
+	for _, use := range []string{"off", "required"} {
+		expect(t, fixture.Run(t, "FuzzWord$/^[0-9a-f]+", "HEGEL_ENGINE="+use), false, keep)
+	}
+}

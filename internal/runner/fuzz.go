@@ -104,8 +104,9 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	r.use(*z.settings)
 	x.r, r.host.NoEngine = r, z.noEngine
 	source := choice.NewInput(input, func(seed uint64, request *choice.Request) (choice.Choice, error) {
-		if z.isWorker && z.pastSeeds(input) {
-			// The fuzzer has damaged the marker. A corpus file that it wrote now would need the engine forever.
+		// If the fuzzer has damaged the marker, a corpus file that it wrote now would always need the engine. A
+		// worker cannot be sure whether its first inputs are seeds, so without the engine it leaves those to a plain go test.
+		if z.isWorker && (z.pastSeeds(input) || z.noEngine != nil && z.corpus.fileOf(input) == "") {
 			return choice.Choice{}, choice.ErrRejected
 		}
 		return sample(r, seed, request)

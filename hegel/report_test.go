@@ -42,6 +42,9 @@ func TestTestifyBugsAreToldApartByLine(t *testing.T) {
 	output := wantFailed(t, testify.Run(t, "TestOneLine", "HEGEL_SEED=1"), "n := 5", "n is 5")
 	hegel.Equal(t, strings.Count(output, "keep:"), 1)
 	wantNoText(t, output, "waitgroup.go")
+	wantPassed(t, testify.Run(t, "TestStackSuite/TestPopUndoesPush", "-test.v", "HEGEL_SEED=1"), "100 cases passed")
+	wantFailed(t, testify.Run(t, "TestStackSuite/TestHoldsAnyNumber", "HEGEL_SEED=1"),
+		"values := []int{0, 0, 0, 0}", `run "length"`, "suite_test.go:", "should have 4 item(s), but has 3", "keep:  hegel.Example([]int{0, 0, 0, 0})")
 }
 
 func TestDrawsShowTheirPlaceWithoutSource(t *testing.T) {

@@ -50,14 +50,15 @@ func (t *T) Name() string {
 
 // Run runs f as a named part of the case, like a subtest, and reports whether f did not fail. A
 // report shows what happened in it under that name. A failure in f fails the case. But Fatal and Skip
-// end only f, and the case goes on after them. The part's goroutines, context and cleanups end with it.
+// end only f, and the case goes on after them. A panic or a failed assumption is as it would be
+// outside f. The part's goroutines, context and cleanups end with it.
 func (t *T) Run(name string, f func(*T)) bool {
 	s := draw.Of(t)
 	if f == nil {
 		s.Misusef("Run(%q) was given a nil function", name)
 	}
 	return draw.RunPart(s, t.scope(), "run "+strconv.Quote(name), func(p *draw.Part) {
-		inner := newWorkerT(s, t.endSteps.Load())
+		inner := t.inner(s, t.endSteps.Load())
 		inner.part = &part{p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}
 		f(inner)
 	})

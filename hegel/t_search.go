@@ -61,7 +61,7 @@ func (t *T) Loop(min, max int) iter.Seq[int] {
 // case ever completes a step, the test fails.
 func (t *T) Steps(parts ...Part) {
 	s := draw.Of(t)
-	m := &machine.Machine[*T]{Spec: stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts))}, NewT: newWorkerT}
+	m := &machine.Machine[*T]{Spec: stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts))}, NewT: t.inner}
 	for _, part := range parts {
 		if part == nil {
 			s.Misusef("Steps was given a nil part")
@@ -75,10 +75,12 @@ func (t *T) Steps(parts ...Part) {
 	m.Run(s, t)
 }
 
-func newWorkerT(s *draw.Stream, ended *atomic.Bool) *T {
-	t := newT(s)
-	t.endSteps.Store(ended)
-	return t
+// inner returns a T for s that is in the same part as t, and whose EndSteps sets ended.
+func (t *T) inner(s *draw.Stream, ended *atomic.Bool) *T {
+	inner := newT(s)
+	inner.part = t.part
+	inner.endSteps.Store(ended)
+	return inner
 }
 
 // EndSteps, called from a rule, makes this step the last. The rule runs on to its end,

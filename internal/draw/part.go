@@ -17,6 +17,8 @@ type Part struct {
 	failures int
 	// skipped is whether the part was skipped, and ended whether it is over.
 	skipped, ended atomic.Bool
+	// panicked is whether the part, or one inside it, ended in a panic of the user's code.
+	panicked atomic.Bool
 }
 
 // RunPart runs body under a heading, in a new part whose context is made from that of outer. It
@@ -42,7 +44,6 @@ func RunPart(s *Stream, outer *Scope, heading string, body func(*Part)) bool {
 
 // run reports whether the case can go on after the part.
 func (p *Part) run(s *Stream, start Mark, body func(*Part)) (goesOn bool) {
-	panicked := false
 	defer func() {
 		s.mu.Lock()
 		state := s.state
@@ -65,7 +66,7 @@ func (p *Part) run(s *Stream, start Mark, body func(*Part)) (goesOn bool) {
 			s.part = p.outer
 		}
 		outcome := s.c.Outcome()
-		endedByItself := !panicked && (outcome == Failed || p.skipped.Load() && outcome != Rejected && outcome != Misused)
+		endedByItself := !p.panicked.Load() && (p.Failed() || p.skipped.Load() && outcome != Rejected && outcome != Misused)
 		if s.state = max(s.state, state); s.state == running || s.state == stopped && endedByItself {
 			s.state, s.depths, goesOn = running, start.depths, true
 			for len(s.openSpans) > int(start.spans) {
@@ -74,7 +75,9 @@ func (p *Part) run(s *Stream, start Mark, body func(*Part)) (goesOn bool) {
 		}
 	}()
 	stack.Guard(func() { body(p) }, func(value any) {
-		panicked = value != (*unwinding)(s.c)
+		for in := p; in != nil && value != (*unwinding)(s.c); in = in.outer {
+			in.panicked.Store(true)
+		}
 		s.Caught(value)
 	})
 	return false

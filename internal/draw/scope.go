@@ -56,6 +56,9 @@ func (p *Scope) Cleanup(f func()) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if !h.cleaned {
+		if h.outer != nil && len(h.cleanups) == 0 {
+			h.outer.Cleanup(p.CleanUp) // A part that hangs does not get to its own cleanups.
+		}
 		h.cleanups = append(h.cleanups, f)
 	}
 	return !h.cleaned

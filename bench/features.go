@@ -4,8 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
+	"reflect"
+	"strconv"
 	"testing"
+	"testing/fstest"
 	"time"
 	"unicode"
 
@@ -92,6 +96,20 @@ func collections() []feature {
 			func(n int) *rapid.Generator[[]int] { return rapid.Permutation(upTo(n)) }),
 		sized("Subset", func(n int) gen.SubsetGen[int] { return gen.Subset(upTo(n)) }),
 		{name: "Reader", ours: func(t *hegel.T, n int) { must(io.ReadAll(gen.Reader(make([]byte, n)).Draw(t))) }},
+		{name: "Writer", ours: func(t *hegel.T, n int) {
+			w := gen.Writer(io.Discard).Draw(t)
+			for range n {
+				_, _ = io.WriteString(w, "a line\n") // Some calls are meant to fail.
+			}
+		}},
+		{name: "FS", ours: func(t *hegel.T, n int) {
+			files := gen.FS(fstest.MapFS{"a": {Data: []byte("a line\n")}}).Draw(t)
+			for range n {
+				_, _ = fs.ReadFile(files, "a") // Some calls are meant to fail.
+			}
+		}},
+		sized("Mutate", func(n int) gen.Generator[string] { return gen.Mutate(gen.String().MinLen(n).MaxLen(n)) }),
+		sized("Format", func(n int) gen.SliceGen[int] { return gen.SliceOf(gen.Format(ints, strconv.Itoa)).MinLen(n).MaxLen(n) }),
 		{name: "Rand", ours: func(t *hegel.T, n int) { gen.Rand().Draw(t).Perm(n) }},
 		{name: "Loop", ours: func(t *hegel.T, n int) {
 			for range t.Loop(n, n) {
@@ -136,6 +154,12 @@ func generators() []feature {
 			rapid.Deferred(func() *rapid.Generator[int] { return theirInts })),
 		beside(scalar("Recursive", ourExprs), theirExprs(6)),
 		beside(scalar("For", gen.For[account]()), rapid.Make[account]()),
+		scalar("For with EachField", gen.For[account](gen.ZeroUnexported(), gen.EachField(func(field reflect.StructField) any {
+			if field.Name == "ID" {
+				return gen.Range(1, 99)
+			}
+			return nil
+		}))),
 		repeated("Source", func(t *hegel.T) { rand.New(gen.Source().Draw(t)).IntN(10) }),
 	}
 }
@@ -164,6 +188,7 @@ func machines() []feature {
 		}},
 		{name: "Concurrent", ours: func(t *hegel.T, n int) { t.Steps(hegel.Rule("a", step), hegel.Concurrent(2), hegel.MaxSteps(n/5)) }},
 		repeated("Go", func(t *hegel.T) { t.Go(step) }),
+		repeated("Run", func(t *hegel.T) { t.Run("part", step) }),
 		repeated("Chance", func(t *hegel.T) { t.Chance(0.1) }),
 		repeated("Log and Helper", func(t *hegel.T) { helper(t) }),
 		repeated("Cleanup and Context", func(t *hegel.T) { t.Cleanup(func() { <-t.Context().Done() }) }),

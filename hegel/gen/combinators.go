@@ -48,7 +48,7 @@ func (g *named[V]) Empty(s *draw.Stream) bool { return isEmpty(s, g.Generator) }
 
 // Format generates the values of g, and has a report show each as format(v) and not as Go source. The
 // keep line still has the source. Inside another value, such as a slice, it applies if every value of
-// the type V there came from a Format.
+// the type V there came from a Format. It shrinks as g does.
 func Format[V any](g Generator[V], format func(V) string) Generator[V] {
 	if g == nil || format == nil {
 		return invalid[V]("Format was given a nil generator or function")

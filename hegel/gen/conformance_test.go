@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"maps"
 	"math"
 	"math/big"
@@ -14,8 +15,10 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -337,6 +340,16 @@ var contracts = map[string]contract{
 	"Map": always(gen.Map(gen.Int[int32](), func(n int32) int64 { return 2 * int64(n) }), func(v int64) bool { return v%2 == 0 }),
 	"FlatMap": always(gen.FlatMap(gen.Range(1, 9), func(n int) gen.Generator[[]int] { return gen.SliceOf(gen.Just(n)).MinLen(n).MaxLen(n) }),
 		func(v []int) bool { return len(v) == v[0] }),
+	"Format": always(gen.SliceOf(gen.Format(gen.Range(3, 900), strconv.Itoa)).MaxLen(5),
+		func(v []int) bool { return all(v, func(n int) bool { return within(n, 3, 900) }) }),
+	"Mutate": always(gen.Mutate(gen.String().Alphabet("aé€😀").MaxLen(9)), utf8.ValidString),
+	"Mutate bytes": func(t *hegel.T) (any, bool) {
+		data := gen.Bytes().MaxLen(30).Draw(t)
+		// An edit in place would also show in the spare capacity.
+		given := append(slices.Clone(data), "spare"...)
+		v := gen.Mutate(gen.Just(given[:len(data)])).Draw(t)
+		return v, string(given) == string(data)+"spare" && len(v) <= len(data)+8*8*32
+	},
 	"Custom": always(gen.Custom(func(t *hegel.T) [2]int {
 		lo := gen.Int[int]().Draw(t)
 		return [2]int{lo, gen.Int[int]().Min(lo).Draw(t)}
@@ -356,6 +369,11 @@ var contracts = map[string]contract{
 		v := gen.For[record](gen.Type(gen.Range(lo, hi)), gen.Field("Name", gen.String().MinLen(1)), gen.Zero("Count")).Draw(t)
 		return v, within(v.Level, lo, hi) && v.Name != "" && v.Count == 0 && v.Zone != nil && v.Addr.IsValid() && v.Net.IsValid()
 	},
+	"EachField": func(t *hegel.T) (any, bool) {
+		lo, hi := bounds(t, gen.Range(-128, 127))
+		v := gen.For[tree](gen.ZeroUnexported(), gen.EachField(forField("Value", gen.Range(lo, hi)))).Draw(t)
+		return v, all(append(v.Children, v), func(n tree) bool { return within(int(n.Value), lo, hi) })
+	},
 	"For a recursive type": always(gen.For[tree](gen.Field("Value", gen.Range[level](1, 3))), valuesFrom1To3),
 
 	"Rand": func(t *hegel.T) (any, bool) {
@@ -368,6 +386,22 @@ var contracts = map[string]contract{
 		v := map[bool]gen.ReaderGen{false: gen.Reader(data), true: gen.Reader(data).MayFail()}[mayFail].Draw(t)
 		got, err := io.ReadAll(new(*v))
 		return v, err == nil && bytes.Equal(got, data) || mayFail && errors.Is(err, gen.ErrRead) && bytes.HasPrefix(data, got)
+	},
+	"Writer": func(t *hegel.T) (any, bool) {
+		var got bytes.Buffer
+		w, want, met := gen.Writer(&got).Draw(t), "", true
+		for _, data := range gen.SliceOf(gen.Bytes().MaxLen(9)).MaxLen(5).Draw(t) {
+			n, err := w.Write(data)
+			want += string(data[:n])
+			met = met && (err == nil && n == len(data) || errors.Is(err, gen.ErrFault) && n == 0 ||
+				errors.Is(err, io.ErrShortWrite) && within(n, 1, len(data)-1))
+		}
+		return want, met && got.String() == want
+	},
+	"FS": func(t *hegel.T) (any, bool) {
+		data := gen.Bytes().MaxLen(30).Draw(t)
+		v, err := fs.ReadFile(gen.FS(fstest.MapFS{"a": {Data: data}}).Draw(t), "a")
+		return v, err == nil && bytes.Equal(v, data) || errors.Is(err, gen.ErrFault) && bytes.HasPrefix(data, v)
 	},
 }
 

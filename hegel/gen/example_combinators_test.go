@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 
@@ -166,4 +167,29 @@ func ExampleReader() {
 	})
 	// Output:
 	// r := &gen.ShortReader{Data: []byte("HEAD"), Sizes: []int{1}}
+}
+
+func ExampleMutate() {
+	settings := gen.Mutate(gen.Regexp(`[a-z]+=\d+`))
+	printSmallestFailure(func(t *hegel.T) {
+		line := settings.Draw(t)
+		if line != "" && len(strings.Split(line, "=")) < 2 {
+			t.Fatal("the parser reads a value that is not there")
+		}
+	})
+	// Output:
+	// line := "a"
+}
+
+func ExampleFormat() {
+	prices := gen.Format(gen.Range(0, 9999), func(cents int) string { return fmt.Sprintf("$%d.%02d", cents/100, cents%100) })
+	printSmallestReport(func(t *hegel.T) {
+		price := prices.Draw(t)
+		if price > 1249 {
+			t.Fatal("it is over the limit")
+		}
+	})
+	// Output:
+	// price := $12.50
+	// keep:  hegel.Example(1250)
 }

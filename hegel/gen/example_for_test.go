@@ -1,6 +1,8 @@
 package gen_test
 
 import (
+	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/purehegel/purehegel/hegel"
@@ -84,4 +86,43 @@ func ExampleImplementations() {
 	})
 	// Output:
 	// v := false
+}
+
+// This reads the bounds of numbers from the tags that a validator uses.
+func ExampleEachField() {
+	type item struct {
+		Name     string
+		Quantity uint8 `validate:"min=1,max=99"`
+		Cents    int64 `validate:"min=50,max=10000"`
+	}
+	items := gen.For[item](gen.EachField(func(field reflect.StructField) any {
+		var lo, hi int
+		if _, err := fmt.Sscanf(field.Tag.Get("validate"), "min=%d,max=%d", &lo, &hi); err != nil {
+			return nil
+		}
+		return gen.Range(lo, hi)
+	}))
+	printSmallestFailure(func(t *hegel.T) {
+		it := items.Draw(t)
+		if it.Quantity > 9 {
+			t.Fatal("the quantity does not fit in its column")
+		}
+	})
+	// Output:
+	// it := item{Quantity: 10, Cents: 50}
+}
+
+func ExampleZeroUnexported() {
+	type page struct {
+		Number int
+		cached []byte
+	}
+	printSmallestFailure(func(t *hegel.T) {
+		p := gen.For[page](gen.ZeroUnexported()).Draw(t)
+		if p.Number < 0 && p.cached == nil {
+			t.Fatal("it cannot be loaded")
+		}
+	})
+	// Output:
+	// p := page{Number: -1}
 }

@@ -23,6 +23,17 @@ func printSmallestFailure(property func(*hegel.T)) {
 	}
 }
 
+// printSmallestReport stands in for hegel.Test, and prints the draws, faults and keep line of its report.
+func printSmallestReport(property func(*hegel.T)) {
+	report := fmt.Sprint(hegel.Run(property, hegel.Seed(1), hegel.Cases(5000)))
+	for line := range strings.Lines(report) {
+		if strings.Contains(line, " := ") || strings.Contains(line, "fault: ") || strings.Contains(line, "keep: ") {
+			line, _, _ = strings.Cut(line, "  //")
+			fmt.Println(strings.TrimSpace(line))
+		}
+	}
+}
+
 // The examples in this package run a property that has a bug, and print the smallest input
 // that shows it. In a test, call hegel.Test in place of printSmallestFailure.
 func Example() {

@@ -62,5 +62,5 @@ func ExampleZone() {
 		}
 	})
 	// Output:
-	// zone := func() *time.Location { l, _ := time.LoadLocation("Asia/Kolkata"); return l }()
+	// zone := gen.Location("Asia/Kolkata")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // ErrFault is, or is wrapped by, the error of a call that [Writer], [FS] or package httpgen has
@@ -19,7 +20,11 @@ var ErrFault = errors.New("injected fault")
 // and not the value.
 type faulty[V any] func(draw.Injector) V
 
-func (g faulty[V]) Draw(t *hegel.T) V { return g.draw(t) }
+func (g faulty[V]) Draw(t *hegel.T) V {
+	draw.Of(t).Unlisted()
+	return g.draw(t)
+}
+
 func (g faulty[V]) draw(t *hegel.T) V { return g(draw.NewInjector(draw.Of(t))) }
 
 // Writer generates writers that pass what they get on to w, but of which any call may go wrong. It
@@ -60,6 +65,8 @@ type faultyWriter struct {
 	in draw.Injector
 }
 
+func (*faultyWriter) Describe(gosrc.Opaque) string { return "gen.Writer(...)" }
+
 func (w *faultyWriter) Write(p []byte) (int, error) {
 	switch f := transferFault(w.in, "a write", len(p)); f.Kind {
 	case failedCall:
@@ -86,6 +93,8 @@ type faultyFS struct {
 	fsys fs.FS
 	in   draw.Injector
 }
+
+func (*faultyFS) Describe(gosrc.Opaque) string { return "gen.FS(...)" }
 
 // failure returns the error of an operation on the named file if that is to fail, and otherwise nil.
 func failure(in draw.Injector, op, name string) error {

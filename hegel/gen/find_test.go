@@ -213,3 +213,20 @@ func TestStatedSharesHold(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryEditTurnsUp(t *testing.T) {
+	const original = "abcdéfgh"
+	wanted := exactly(original, "", "abc", "abcdfgh", "abgh", "abccdéfgh", "abcbcdéfgh", "abdcéfgh", "abcdéfhg")
+	wanted["a long repetition"] = func(v string) bool { return strings.Contains(v, strings.Repeat("é", 33)) }
+	wanted["a copied character"] = func(v string) bool { return v == "abcdéfgha" || v == "abcdéfghb" || v == "habcdéfgh" }
+	wanted["a new character"] = func(v string) bool { return strings.Trim(v, original) != "" }
+	wanted["two edits"] = func(v string) bool { return strings.HasPrefix(v, "ba") && !strings.Contains(v, "h") }
+	expectAll(t, gen.Mutate(gen.Just(original)), wanted)
+	expectAll(t, gen.Mutate(gen.Just([]byte("é"))), exactly([]byte("\xc3"), []byte("\xa9"), []byte("\xa9\xc3"), []byte("é\x00")))
+	expectAll(t, gen.Mutate(gen.Just(label(""))), exactly[label]("", "0"))
+}
+
+func TestEveryFaultTurnsUp(t *testing.T) {
+	expectAll(t, writes("abc", "d"), exactly("abcd", "abc", "abd", "ad", "d", "a", ""))
+	expectAll(t, reads("abc"), exactly("abc", "open a: injected fault", "read a: injected fault"))
+}

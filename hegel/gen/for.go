@@ -10,9 +10,9 @@ import (
 
 // For generates values of V by reflection: booleans, numbers, strings, and any arrays,
 // slices, maps, pointers and structs of them, named or not, recursive or not. It knows
-// [time.Time], [*time.Location], [math/big.Int], the types of [net/netip], and uuid.UUID of Go 1.27. Each part is
-// drawn as by its own generator, so pointers may be nil and floats NaN. The simplest has
-// the simplest of each.
+// [time.Time], [*time.Location], [math/big.Int], the types of [net/netip], and uuid.UUID of Go 1.27.
+// Each part is drawn as by its own generator, so pointers may be nil and floats NaN. The
+// simplest has the simplest of each.
 //
 // A type supplies its own generator through a method, which is called on a zero value, and
 // whose result is kept:
@@ -26,8 +26,11 @@ func For[V any](overrides ...Override) Generator[V] {
 	var fillers []filler
 	var hooks []func(reflect.StructField) any
 	for _, o := range overrides {
-		if o.hook != nil {
-			hooks = append(hooks, o.hook)
+		for _, hook := range o.hooks {
+			if hook == nil {
+				return invalid[V]("EachField was given a nil function")
+			}
+			hooks = append(hooks, hook)
 		}
 		for _, s := range o.steps {
 			s.after = p
@@ -55,7 +58,7 @@ func For[V any](overrides ...Override) Generator[V] {
 type Override struct {
 	steps []step
 	fill  filler
-	hook  func(reflect.StructField) any
+	hooks []func(reflect.StructField) any
 }
 
 // Field draws one field from g. The path is a field's name, or names joined by dots, as in

@@ -9,8 +9,8 @@ import (
 )
 
 // EachField calls hook with every field of every struct that [For] fills. If hook returns a generator,
-// the field is drawn from that. If it returns nil, the field is filled as usual. A [Field] or a [Zero] for
-// the same field comes first.
+// the field is drawn from that. If it returns nil, the field is filled as usual. It is not called for a field
+// that a [Field] or a [Zero] names or passes through, or that [ZeroUnexported] leaves.
 //
 // The generator's values must be assignable or convertible to the field. Any kind of integer will do for
 // any other, as long as each value fits, and likewise for floats. So a hook can read bounds from a tag, and
@@ -18,13 +18,11 @@ import (
 //
 // For calls hook each time that it is itself called, so keep the generator in a variable.
 func EachField(hook func(reflect.StructField) any) Override {
-	if hook == nil {
-		hook = func(reflect.StructField) any { return invalid[any]("EachField was given a nil function") }
-	}
-	return Override{hook: hook}
+	return Override{hooks: []func(reflect.StructField) any{hook}}
 }
 
 // ZeroUnexported leaves every unexported field at its zero value, in all the structs that [For] fills.
+// The exported fields of an embedded struct are still filled, whatever its type is called.
 func ZeroUnexported() Override { return Override{steps: []step{{kind: zeroUnexported}}} }
 
 // hookedFiller returns the filler that the planner's hooks give a field, or nil.

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // A shape is a type and the overrides that go with it.
@@ -182,9 +184,6 @@ func (p *planner) planKind(typ reflect.Type, where string, fields paths) filler 
 	}
 	switch typ.Kind() {
 	case reflect.Struct:
-		if typ.NumField() > 0 && typ.Field(0).Type.Name() == "MessageState" && !p.zeroesUnexported() {
-			return p.failf("cannot fill %s, a protobuf message: give it gen.Type(protogen.Message[*%v]())", where, typ)
-		}
 		return p.planStruct(typ, where, fields)
 	case reflect.Array:
 		return arrayFiller(typ, p.plan(typ.Elem(), where+"[i]", fields))
@@ -219,7 +218,7 @@ func (p *planner) planStruct(typ reflect.Type, where string, fields paths) fille
 				fillers[i] = p.overrideField(step, field, at)
 			}
 		}
-		if fillers[i] == nil && field.Name != "_" {
+		if fillers[i] == nil && len(inside) == 0 && field.Name != "_" && (field.IsExported() || !p.zeroesUnexported()) {
 			fillers[i] = hookedFiller(p, field, at)
 		}
 		switch {
@@ -227,6 +226,8 @@ func (p *planner) planStruct(typ reflect.Type, where string, fields paths) fille
 		case field.IsExported(), field.Anonymous && field.Type.Kind() == reflect.Struct && p.planWhole(field.Type) == nil:
 			fillers[i] = p.plan(field.Type, at, inside)
 		case p.zeroesUnexported():
+		case gosrc.IsGeneratedMessage(typ):
+			p.failf("cannot fill %s, a protobuf message: give it gen.Type(protogen.Message[*%v]())", where, typ)
 		default:
 			p.failf("cannot fill %s, which is unexported: leave it with gen.Zero or gen.ZeroUnexported, or give %v a generator "+
 				"with gen.Type or a Generator method", at, typ)

@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	_ "time/tzdata" // for platforms with no zone database
 
@@ -72,3 +73,15 @@ sum: atom | sum "+" atom
 atom: DIGIT | "(" sum ")"
 %import common.DIGIT
 `
+
+// wantInReport checks that the report has each of the parts, in order.
+func wantInReport(t *testing.T, f *hegel.Failure, parts ...string) {
+	t.Helper()
+	rest := f.Error()
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%v", part, f)
+		}
+	}
+}

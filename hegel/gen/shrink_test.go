@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -118,6 +119,13 @@ func TestShrinksToTheStatedSimplestValue(t *testing.T) {
 		"Deferred":           simplestIs(chains(20), tree{}),
 		"For":                simplestIs(gen.For[tree](), tree{}),
 		"Reader":             simplestIs(gen.Reader([]byte("abc")).MayFail(), &gen.ShortReader{Data: []byte("abc")}),
+		"Format":             simplestIs(gen.Format(gen.Range(5, 9), strconv.Itoa), 5),
+		"Mutate":             simplestIs(gen.Mutate(gen.Regexp(`[a-z]{3}=\d+`)), "aaa=0"),
+		"Mutate bytes":       simplestIs(gen.Mutate(gen.Bytes().MinLen(2)), []byte{0, 0}),
+		"EachField":          simplestIs(gen.For[tree](gen.EachField(forField("Value", gen.Range(3, 9)))), tree{Value: 3}),
+		"ZeroUnexported":     simplestIs(gen.For[account](gen.ZeroUnexported()), account{}),
+		"Writer":             simplestIs(writes("abc", "def"), "abcdef"),
+		"FS":                 simplestIs(reads("abc"), "abc"),
 		"Rand":               simplestIs(gen.Custom(func(t *hegel.T) int { return gen.Rand().Draw(t).IntN(1000) }), 0),
 	})
 }
@@ -175,6 +183,12 @@ func TestShrinksToTheSmallestValuePastAThreshold(t *testing.T) {
 		"OneOf":               shrinksTo(gen.OneOf(gen.Range(0, 9), some), func(v int) bool { return v > 20 }, 21),
 		"FlatMap": shrinksTo(gen.FlatMap(gen.Range(1, 9), func(n int) gen.Generator[[]int] { return gen.SliceOf(some).MinLen(n).MaxLen(n) }),
 			holdsAtLeast(900), []int{900}),
+		"Mutate to no edit": shrinksTo(gen.Mutate(gen.SampledFrom([]string{"get a", "put a 1"})),
+			func(v string) bool { return strings.Contains(v, "ut") }, "put a 1"),
+		"Mutate to one edit": shrinksTo(gen.Mutate(gen.Just("(abc)")), func(v string) bool {
+			return strings.HasPrefix(v, "(") && !strings.Contains(v, ")")
+		}, "("),
+		"Writer":        shrinksTo(writes("abcdef"), func(v string) bool { return within(len(v), 2, 5) }, "ab"),
 		"a subtree":     shrinksTo(trees(2, 2), holdsValue, tree{Value: 100}),
 		"a wide tree":   shrinksTo(trees(0, 5), holdsValue, tree{Value: 100}),
 		"a subtree For": shrinksTo(gen.For[tree](), holdsValue, tree{Value: 100}),

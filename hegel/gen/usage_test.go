@@ -101,6 +101,10 @@ var misuses = []misuse{
 	bad(gen.Filter(gen.Bool(), nil), "nil generator or function"),
 	bad(gen.Custom[int](nil), "nil function"),
 	bad(gen.Named[int]("n", nil), "nil generator"),
+	bad(gen.Format(gen.Bool(), nil), "Format was given a nil generator or function"),
+	bad(gen.Mutate[string](nil), "Mutate was given a nil generator"),
+	bad(gen.Writer(nil), "nil writer"),
+	bad(gen.FS(nil), "nil file system"),
 	bad(gen.Deferred[int](nil), "nil function"),
 	bad(gen.Deferred(gen.Bool).MaxDepth(0), "MaxDepth(0)"),
 	bad(gen.Recursive(gen.Bool(), nil), "nil generator or function"),
@@ -116,6 +120,11 @@ var misuses = []misuse{
 	bad(gen.For[tree](gen.Field("Value", gen.Bool())), "tree.Value is a gen_test.level, but its generator makes a bool"),
 	bad(gen.For[tree](gen.Field[level]("Value", nil)), "nil generator"),
 	bad(gen.For[account](gen.Field("secret", gen.String())), "cannot set gen_test.account.secret"),
+	bad(gen.For[int](gen.EachField(nil)), "EachField was given a nil function"),
+	bad(gen.For[tree](gen.EachField(forField("Value", 7))), "returned a int for gen_test.tree.Value: it must return a generator"),
+	bad(gen.For[tree](gen.EachField(forField("Value", gen.String()))), "Value is a gen_test.level, but the generator from EachField makes a string"),
+	bad(gen.For[tree](gen.EachField(forField("Value", gen.Range(5, 1)))), "from 5 to 1 is empty"),
+	bad(gen.For[account](gen.EachField(forField("secret", gen.String()))), "cannot set gen_test.account.secret"),
 }
 
 func TestBadArgumentIsAUsageErrorAtItsOwnLine(t *testing.T) {
@@ -136,6 +145,8 @@ func TestWhatOnlyADrawCanFindOutIsAUsageErrorAtTheDraw(t *testing.T) {
 		bad(gen.For[selfish](), "goes on drawing from For"),
 		bad(gen.For[forgetful](), "Generator method of gen_test.forgetful returned nil"),
 		bad(gen.For[shape](gen.Implementations[shape](frame{})), "every implementation"),
+		bad(gen.For[tree](gen.EachField(forField("Value", gen.Just(128)))), "made 128, which does not fit in gen_test.tree.Value"),
+		bad(gen.For[record](gen.EachField(forField("Heat", gen.Just(1e300)))), "made 1e+300, which does not fit in gen_test.record.Heat"),
 	} {
 		if usage := usageError(t, m.property); usage.File != m.file || !strings.Contains(usage.Message, m.want) {
 			t.Errorf("line %d: got %v, want %q", m.line, usage, m.want)

@@ -12,7 +12,8 @@ func Possible(from, to reflect.Type) bool {
 		isInteger(from) && (isInteger(to) || isFloat(to)) || isFloat(from) && isFloat(to)
 }
 
-// Set sets dst to v, and reports whether it could. An integer must fit, and a float may be rounded.
+// Set sets dst to v, and reports whether it could. A number must be in the range of dst, but
+// a float may be rounded.
 func Set(dst, v reflect.Value) bool {
 	if v.Kind() == reflect.Interface && !v.Type().AssignableTo(dst.Type()) {
 		v = v.Elem()
@@ -23,6 +24,9 @@ func Set(dst, v reflect.Value) bool {
 	converted := v.Convert(dst.Type())
 	isNegative := func(v reflect.Value) bool { return v.CanInt() && v.Int() < 0 }
 	if isInteger(dst.Type()) && (!converted.Convert(v.Type()).Equal(v) || isNegative(v) != isNegative(converted)) {
+		return false
+	}
+	if v.CanFloat() && dst.CanFloat() && dst.OverflowFloat(v.Float()) {
 		return false
 	}
 	dst.Set(converted)

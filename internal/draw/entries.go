@@ -132,6 +132,16 @@ func (s *Stream) NameNext(name string) {
 	}
 }
 
+// Unlisted takes the place of [Value] for a draw that the journal does not list. The name and the format
+// that were meant for it then do not pass to the next draw.
+func (s *Stream) Unlisted() {
+	s.lock()
+	defer s.mu.Unlock()
+	if !s.Generating() {
+		s.name, s.formats = "", formats{}
+	}
+}
+
 // A Look changes how [Value] treats a value. Its zero value changes nothing.
 type Look[V any] struct {
 	// Show, if set, says how the value reads. It may return nil for the usual way.
@@ -155,6 +165,9 @@ func Value[V any](s *Stream, look *Look[V], generate func() V) (v V) {
 	s.lock()
 	start, name := int32(len(s.Record.Choices)), s.name
 	s.name = ""
+	if s.c.Capture {
+		s.formats = formats{whole: s.formats.next} // A draw that was rejected may have left its own.
+	}
 	s.mu.Unlock()
 	s.generating.Store(true)
 	defer s.generating.Store(false)

@@ -48,7 +48,14 @@ func NewInjector(s *Stream) Injector {
 // the sentence that describe returns. Otherwise the result has no Kind.
 func (in Injector) Next(describe func(Fault) string, kinds ...FaultKind) Fault {
 	s := in.s
-	s.lock()
+	s.mu.Lock()
+	if s.state == closed {
+		s.refuse()
+	}
+	if s.state != running {
+		s.mu.Unlock()
+		return Fault{} // A deferred Flush or Close must be able to finish while the case unwinds.
+	}
 	s.chances++
 	f, start := Fault{Call: s.chances}, int32(len(s.Record.Choices))
 	if s.script != nil {

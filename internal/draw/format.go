@@ -14,8 +14,8 @@ import (
 
 // formats holds the texts for the outermost draw that is under way, in a case that is captured.
 type formats struct {
-	// whole, if it is set, formats the draw's value.
-	whole func(any) string
+	// whole, if it is set, formats the draw's value, and next that of the draw that is about to begin.
+	whole, next func(any) string
 	// parts holds the values that were formatted inside the draw.
 	parts []formatted
 }
@@ -32,8 +32,8 @@ func FormatNext[V any](s *Stream, format func(V) string) {
 	}
 	s.lock()
 	defer s.mu.Unlock()
-	if !s.Generating() && s.formats.whole == nil {
-		s.formats.whole = func(v any) string {
+	if !s.Generating() && s.formats.next == nil {
+		s.formats.next = func(v any) string {
 			typed, _ := v.(V) // A nil interface is the zero V.
 			return safely(format, typed)
 		}

@@ -6,27 +6,17 @@ import (
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // go-cmp walks a protobuf message of the open API like any struct, so that the user's
 // options can name its fields, and we ignore what is not data. Any other message, and one
 // with extensions, is read through its ProtoReflect method (protoreflect.go).
 
-const protobufModule = "google.golang.org/protobuf"
-
-// isGenerated goes by the struct's first field, since a struct that only embeds a message
-// has the message's methods too.
-func isGenerated(t reflect.Type) bool {
-	if t.NumField() == 0 {
-		return false
-	}
-	first := t.Field(0).Type
-	return first.Name() == "MessageState" && first.PkgPath() == protobufModule+"/internal/impl"
-}
-
 func hasProtoReflect(t reflect.Type) bool {
 	_, ok := reflect.PointerTo(t).MethodByName("ProtoReflect")
-	return ok && (isGenerated(t) || t.Name() == "Message" && t.PkgPath() == protobufModule+"/types/dynamicpb")
+	return ok && (gosrc.IsGeneratedMessage(t) || t.Name() == "Message" && t.PkgPath() == "google.golang.org/protobuf/types/dynamicpb")
 }
 
 // isOpen reports whether a generated struct has no hidden fields but the ones that we know.

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // This file calls package protoreflect by reflection, so as not to import it. Each method's
@@ -27,7 +29,7 @@ type (
 func messageMeaning(pointer reflect.Value) any {
 	message, all := pointer.MethodByName("ProtoReflect").Call(nil)[0], fields{}
 	// Dynamic messages of all types have one Go type.
-	if !isGenerated(pointer.Type().Elem()) {
+	if !gosrc.IsGeneratedMessage(pointer.Type().Elem()) {
 		if descriptor := message.MethodByName("Descriptor").Call(nil)[0]; !descriptor.IsNil() {
 			all["@type"] = descriptor.MethodByName("FullName").Call(nil)[0].String()
 		}

@@ -3,6 +3,8 @@ package equal
 import (
 	"reflect"
 	"sync"
+
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // The traits of a type say how its values are compared.
@@ -27,7 +29,7 @@ func traitsOf(t reflect.Type) *traits {
 	found := &traits{plain: isPlain(t, map[reflect.Type]bool{}), hasEqual: hasEqual(t)}
 	if t.Kind() == reflect.Struct {
 		found.meaning = standardMeaning(t)
-		found.message = isGenerated(t)
+		found.message = gosrc.IsGeneratedMessage(t)
 		found.openMessage = found.message && isOpen(t)
 		if hasProtoReflect(t) {
 			found.meaning = messageMeaning

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/gosrc"
+	"github.com/purehegel/purehegel/internal/testenv"
 )
 
 var here = reflect.TypeFor[point]().PkgPath()
@@ -35,8 +36,12 @@ func TestSourceCompilesAndEqualsOriginal(t *testing.T) {
 		fmt.Fprintf(&imports, "import %q\n", path)
 	}
 	dir := t.TempDir()
+	// A zone is written as a call of package gen, so the checker requires this module.
+	const module = "github.com/purehegel/purehegel"
+	goMod := strings.Replace(readFile(t, "../../go.mod"), "module "+module, "module check", 1)
 	for name, text := range map[string]string{
-		"go.mod":     "module check\n\ngo 1.26\n",
+		"go.mod":     fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", goMod, module, filepath.ToSlash(testenv.Root())),
+		"go.sum":     readFile(t, "../../go.sum"),
 		"main.go":    readFile(t, "testdata/checker.go"),
 		"samples.go": strings.Replace(readFile(t, "samples_test.go"), "package gosrc_test", "package main", 1),
 		"printed.go": fmt.Sprintf("package main\n%svar printed = []func() any{\n%s}\n", &imports, &functions),

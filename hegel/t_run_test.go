@@ -56,7 +56,7 @@ func TestHowAPartEndsDecidesWhatGoesOn(t *testing.T) {
 			})
 			hegel.Equal(t, got, c.want)
 			if c.fails {
-				only[*hegel.Failure](t, err)
+				hegel.Equal(t, only[*hegel.Failure](t, err).Panic != nil, name == "panic")
 			} else {
 				check(t, err)
 			}
@@ -95,7 +95,7 @@ func TestPartEndsItsGoroutinesThenItsContextThenItsCleanups(t *testing.T) {
 		t.Run("fatal", (*hegel.T).FailNow)
 		note("after Fatal", t.Context().Err())
 	})
-	only[*hegel.Failure](t, err)
+	wantText(t, only[*hegel.Failure](t, err), `run "fatal"`)
 	hegel.Equal(t, got, "goroutine <nil>; second context canceled; first; after true <nil>; after Fatal <nil>; case")
 }
 
@@ -186,13 +186,13 @@ func TestPartInsideAStep(t *testing.T) {
 			sum += n
 			t.Run("check", func(t *hegel.T) {
 				if sum > 9 {
-					t.Fatal("the sum is ", sum)
+					t.Fatal("the sum is", sum)
 				}
 			})
 		}))
 	}
 	wantText(t, mustFail(t, property), `run "choose"`, `run "check"`, "18", `keep:  hegel.Example(hegel.Step("add", 9), hegel.Step("add", 9)`)
-	mustFail(t, property, hegel.Example(hegel.Step("add", 9), hegel.Step("add", 9)), explicitOnly)
+	wantText(t, mustFail(t, property, hegel.Example(hegel.Step("add", 9), hegel.Step("add", 9)), explicitOnly), "the sum is 18")
 
 	mustPass(t, func(t *hegel.T) {
 		steps := 0

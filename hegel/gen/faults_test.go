@@ -229,16 +229,16 @@ func TestShortWriteReturnsTheWritersOwnError(t *testing.T) {
 
 func TestDeferredWriteFinishesAfterAFatalFailure(t *testing.T) {
 	open := 0
-	failure(t, func(t *hegel.T) {
+	f := failure(t, func(t *hegel.T) {
 		w := gen.Writer(io.Discard).Draw(t)
 		open++
 		defer func() {
 			_, _ = io.WriteString(w, "trailer")
 			open--
 		}()
-		t.FailNow()
+		t.Fatal("stopped")
 	})
-	hegel.Equal(t, open, 0)
+	hegel.Equal(t, []any{f.Message, open}, []any{"stopped", 0})
 }
 
 func TestFaultyValueInsideAnotherReadsAsItsGenerator(t *testing.T) {

@@ -25,9 +25,10 @@ func Mutate[V ~string | ~[]byte](g Generator[V]) Generator[V] {
 			v := g.draw(t)
 			for edits, more := 0, true; more; edits++ {
 				p, decision := 0.35, draw.Undecided
-				if edits == 0 {
+				switch edits {
+				case 0:
 					p = 0.9
-				} else if edits == mostEdits {
+				case mostEdits:
 					decision = draw.ForcedNo
 				}
 				s.Open(label[V](spanEdit) + 1)

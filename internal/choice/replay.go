@@ -80,6 +80,8 @@ func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
 	if err != nil || !r.Allows(c) {
 		c, err = r.Simplest()
 		c.Least = true
+	} else if r.Kind == Boolean && c.Bool() {
+		c.Least = false // An edit may have moved it from a place where it had to be true.
 	}
 	if r.Kind == Integer {
 		c.Least = c.Bits == r.NearestZero() // Its bounds may have changed with an earlier choice.

@@ -62,7 +62,7 @@ func simplifySpans(s *shrinker) {
 		r := s.current()
 		span := r.Spans[i]
 		// An element or a step is left to deleteParts, since its simplest form ends its collection.
-		if (span.End-span.Start > 2 || span.End-span.Start == 2 && r.Choices[span.Start].Role == choice.More) && !isElement(r, span) &&
+		if (span.End-span.Start > 2 || span.End > span.Start && r.Choices[span.Start].Role == choice.More) && !isElement(r, span) &&
 			slices.ContainsFunc(r.Choices[span.Start:span.End], isNotSimplest) {
 			s.try(r.Replace(int(span.Start), int(span.End), choice.SpanHole(span.Depth)))
 		}

@@ -2,6 +2,7 @@ package protogen
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -17,6 +18,9 @@ func resolve(typ protoreflect.MessageType, overrides []Override) (*pathTree, *dr
 	for _, o := range overrides {
 		if o.bad != nil {
 			return nil, o.bad
+		}
+		if i := slices.IndexFunc(overrides, func(outer Override) bool { return strings.HasPrefix(o.path, outer.path+".") }); i >= 0 {
+			return nil, draw.Misusef("the override for %q would have no effect, since another decides all of %q: remove one of them", o.path, overrides[i].path)
 		}
 		at, message := root, typ.Descriptor()
 		var field protoreflect.FieldDescriptor
@@ -69,7 +73,7 @@ func fits(typ reflect.Type, field protoreflect.FieldDescriptor) bool {
 		return convert.Possible(typ, goType(field))
 	}
 	sample, isMessage := reflect.Zero(typ).Interface().(proto.Message)
-	return isMessage && sample.ProtoReflect().Descriptor() == field.Message()
+	return isMessage && isGenerated(typ) && sample.ProtoReflect().Descriptor() == field.Message()
 }
 
 // goType returns the type in which package protoreflect holds a value of a field that is no message.
@@ -81,6 +85,9 @@ func goType(field protoreflect.FieldDescriptor) reflect.Type {
 func (f *filling) given(v reflect.Value, field protoreflect.FieldDescriptor) protoreflect.Value {
 	if field.Message() != nil {
 		if v.IsNil() {
+			if field.Cardinality() == protoreflect.Required {
+				f.s.Misusef("the generator for %s made nil, but the field is required: have it always make a message", field.FullName())
+			}
 			return protoreflect.Value{}
 		}
 		return protoreflect.ValueOfMessage(proto.Clone(v.Interface().(proto.Message)).ProtoReflect()) // The generator may give it again.

@@ -11,6 +11,7 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // Message generates valid messages of the generated type M, such as *pb.Order. Any field may be set or
@@ -20,13 +21,23 @@ import (
 // Extensions and unknown fields are not generated.
 //
 // A recursive message stops growing at about 100 messages in all, or 8 levels. The simplest has only its
-// required fields.
+// required fields, or for a Value, null.
 func Message[M proto.Message](overrides ...Override) gen.Generator[M] {
 	var zero M
-	if typ := reflect.TypeFor[M](); typ.Kind() != reflect.Pointer || typ.Elem().PkgPath() == "google.golang.org/protobuf/types/dynamicpb" {
-		return invalid[M](draw.Misusef("Message[%v] needs the type of a generated message, such as *pb.Order", typ))
+	if typ := reflect.TypeFor[M](); !isGenerated(typ) {
+		return invalid[M](draw.Misusef("Message[%v] %s", typ, needsGenerated))
 	}
-	typ := zero.ProtoReflect().Type()
+	return messages[M](zero.ProtoReflect().Type(), overrides)
+}
+
+const needsGenerated = "needs the type of a generated message, such as *pb.Order"
+
+// isGenerated reports whether protoc-gen-go wrote typ. The nil value of such a type knows its descriptor.
+func isGenerated(typ reflect.Type) bool {
+	return typ.Kind() == reflect.Pointer && typ.Elem().Kind() == reflect.Struct && gosrc.IsGeneratedMessage(typ.Elem())
+}
+
+func messages[M proto.Message](typ protoreflect.MessageType, overrides []Override) gen.Generator[M] {
 	root, misuse := resolve(typ, overrides)
 	if misuse != nil {
 		return invalid[M](misuse)
@@ -61,6 +72,8 @@ type Override struct {
 // For a repeated field or a map, g gives either each element or value, or else the whole as a Go slice or
 // map. Any kind of integer will do for any other, as long as each value fits. A nil message leaves its
 // field unset. A oneof gets one of its fields that have a generator, if any does.
+//
+// Of two overrides for one path, the later applies. One for a path inside another's is a usage error.
 func Field[V any](path string, g gen.Generator[V]) Override {
 	if g == nil {
 		return Override{bad: draw.Misusef("Field(%q) was given a nil generator", path)}

@@ -7,7 +7,6 @@ import (
 
 	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/purehegel/purehegel/internal/gosrc"
 )
@@ -15,6 +14,9 @@ import (
 // Text returns the message that text describes, in the text format of protobuf. It panics if text is
 // wrong. A report uses it for a message that no Go literal can build, such as one with the opaque API.
 func Text[M proto.Message](text string) M {
+	if typ := reflect.TypeFor[M](); !isGenerated(typ) {
+		panic(fmt.Sprintf("protogen.Text[%v] %s", typ, needsGenerated))
+	}
 	var zero M
 	m, err := parse(zero, text)
 	if err != nil {
@@ -49,14 +51,16 @@ func write(v any) (string, func() any) {
 }
 
 // lacksLiteral reports whether m is a generated message with hidden fields or with extensions.
-func lacksLiteral(m proto.Message) (lacks bool) {
-	typ := reflect.TypeOf(m).Elem()
-	if typ.Kind() != reflect.Struct || typ.NumField() == 0 || typ.Field(0).Name != "state" {
+func lacksLiteral(m proto.Message) bool {
+	typ := reflect.TypeOf(m)
+	if !isGenerated(typ) {
 		return false
 	}
-	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, _ protoreflect.Value) bool {
-		lacks = field.IsExtension() || strings.HasPrefix(typ.Field(0).Tag.Get("protogen"), "opaque")
-		return !lacks
-	})
-	return lacks
+	for field := range m.ProtoReflect().Range {
+		if field.IsExtension() {
+			return true
+		}
+	}
+	// Hidden fields can hold something even when none is set, as after a list has been emptied.
+	return strings.HasPrefix(typ.Elem().Field(0).Tag.Get("protogen"), "opaque")
 }

@@ -1,6 +1,7 @@
 package gosrc
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
@@ -12,35 +13,43 @@ import (
 // isBookkeeping reports whether a field of the struct t belongs to the protobuf runtime, and is no
 // part of the message's value.
 func isBookkeeping(t reflect.Type, field reflect.StructField) bool {
-	if field.Name != "state" && field.Name != "sizeCache" {
-		return false
-	}
-	first := t.Field(0).Type
-	return first.Name() == "MessageState" && strings.HasPrefix(first.PkgPath(), "google.golang.org/protobuf/")
+	return (field.Name == "state" || field.Name == "sizeCache") && IsGeneratedMessage(t)
 }
 
 // enumSource returns the name of the constant for a protobuf enum, or nil if v is none or has none.
+// If the constant's name is in doubt, it returns the number, with the value's name in a comment.
 func enumSource(s *snapshot, v reflect.Value) *node {
 	if v.Kind() != reflect.Int32 || !v.CanInterface() {
 		return nil
 	}
-	enum, ok := v.Interface().(interface {
-		String() string
-		EnumDescriptor() ([]byte, []int)
-	})
-	if !ok {
+	describe := v.MethodByName("Descriptor")
+	if !describe.IsValid() || describe.Type().String() != "func() protoreflect.EnumDescriptor" {
 		return nil
 	}
-	name, prefix := enum.String(), s.typeName(v.Type())
-	// The constants of an enum inside a message are named after the message. The path of such an enum has several parts.
-	_, path := enum.EnumDescriptor()
-	if _, err := strconv.Atoi(name); err == nil || strings.Count(v.Type().Name(), "_") != len(path)-1 {
+	name, _ := ask(v, fmt.Stringer.String)
+	if _, err := strconv.Atoi(name); err == nil || name == "" {
 		return nil
 	}
-	if len(path) > 1 {
+	enum := describe.Call(nil)[0]
+	file := enum.MethodByName("ParentFile").Call(nil)[0]
+	fullName, pkg := enum.MethodByName("FullName").Call(nil)[0].String(), file.MethodByName("Package").Call(nil)[0].String()
+	// The type of an enum inside a message is Message_Enum, and its constants are Message_NAME.
+	nesting, prefix := strings.Count(strings.TrimPrefix(fullName, pkg+"."), "."), s.typeName(v.Type())
+	if strings.Count(v.Type().Name(), "_") != nesting || mayStripPrefixes(file.Interface()) {
+		return textf("%s(%d %s)", prefix, v.Int(), comment(name))
+	}
+	if nesting > 0 {
 		prefix = prefix[:strings.LastIndexByte(prefix, '_')]
 	}
 	return text(prefix + "_" + name)
+}
+
+// mayStripPrefixes reports whether a file's descriptor is of edition 2024 or later, where an option can
+// shorten the names of an enum's constants.
+func mayStripPrefixes(descriptor any) bool {
+	const edition2024 = 1001
+	file, ok := descriptor.(interface{ Edition() int32 })
+	return ok && file.Edition() >= edition2024
 }
 
 // A Parser is a generic function that makes a value from text, for values that have no literal.

@@ -7,16 +7,20 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
+	"time"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/gosrc"
 )
 
 // RoundTripper generates transports that send requests through next, but of which any may fail. Either
 // the request is lost, so that the server never sees it, or the server handles it and the response is
 // lost. The client gets the same error for both, as it would from a network, and that wraps
 // [gen.ErrFault]. The simplest has no faults. A nil next means [http.DefaultTransport].
+// A lost response is first read to its end, for at most a second, so that the handler can finish.
 //
 // Each fault is a draw of the case that is made during the request, and is a sentence in the report. The
 // transport is good until the case ends. For faults that repeat, give each goroutine one that it has drawn itself.
@@ -69,12 +73,23 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil || fault.Kind == "" {
 		return response, err
 	}
-	// The handler has finished once its response has ended. One that streams without end has had its effect by then.
-	const most = 1 << 20
-	_, _ = io.CopyN(io.Discard, response.Body, most)
-	_ = response.Body.Close()
+	if response.Body != nil {
+		discard(response.Body)
+	}
 	return nil, errConnection
 }
+
+// discard reads and closes the body of a response, since the handler has finished once that has ended.
+// A handler that streams without end is taken to have had its effect after a megabyte or a second.
+func discard(body io.ReadCloser) {
+	closeBody := sync.OnceFunc(func() { _ = body.Close() })
+	defer closeBody()
+	defer time.AfterFunc(time.Second, closeBody).Stop()
+	_, _ = io.CopyN(io.Discard, body, 1<<20)
+}
+
+// Describe stands for the transport in a report of a value that holds it, such as a client.
+func (*transport) Describe(gosrc.Opaque) string { return "httpgen.RoundTripper(...)" }
 
 // CloseIdleConnections lets [http.Client.CloseIdleConnections] reach the next transport.
 func (t *transport) CloseIdleConnections() {

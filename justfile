@@ -6,7 +6,7 @@ export CGO_ENABLED := "0"
 
 # The pattern ./... leaves out testdata. These are the fixtures that are not modules of their own.
 fixtures := `for dir in ./testdata/fixtures/*; do [ -f "$dir/go.mod" ] || printf '%s ' "$dir"; done`
-nested := "bench examples/redis testdata/fixtures/interleave testdata/fixtures/protobuf testdata/fixtures/testify"
+nested := "bench examples/redis examples/service hegel/protogen testdata/fixtures/interleave testdata/fixtures/protobuf testdata/fixtures/testify"
 
 # The module asks for Go 1.26. `newest-go` tests it with this release too.
 newest_go := "go1.27.3"
@@ -21,7 +21,7 @@ check:
     set -euo pipefail
     nice -n 19 just lint platforms &
     status=0
-    just test newest-go coverage race interleave examples bench-test arm64 elsewhere || status=$?
+    just test newest-go coverage race interleave protogen examples bench-test arm64 elsewhere || status=$?
     wait $!
     exit $status
 
@@ -62,10 +62,18 @@ interleave:
     done
     go tool interleave ./examples/loader
 
+# Test the module of protobuf generators, with each release of Go and under the race detector.
+[working-directory("hegel/protogen")]
+protogen:
+    go test ./...
+    GOTOOLCHAIN={{ newest_go }} go test -short ./...
+    CGO_ENABLED=1 go test -race -short ./...
+
 # Run the examples that need more than the library does. One needs redis-server.
 examples:
     go run ./examples/quickstart
     cd examples/redis && go test ./...
+    cd examples/service && go test ./...
 
 # Run the tests of the benchmarks' workloads.
 bench-test:

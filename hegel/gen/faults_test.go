@@ -108,9 +108,8 @@ func TestEachFaultShrinksToOneSentenceAndIsKept(t *testing.T) {
 func TestFaultsThatDoNotMatterShrinkAway(t *testing.T) {
 	for seed := range uint64(scaled(8)) {
 		wantInReport(t, failure(t, func(t *hegel.T) {
-			w := gen.Writer(io.Discard).Draw(t)
-			for range 20 {
-				_, _ = io.WriteString(w, "abc")
+			for range 5 {
+				useEverything(t) // A fault makes this return early, with fewer choices.
 			}
 			if gen.Range(0, 999).Draw(t) >= 700 {
 				t.FailNow()

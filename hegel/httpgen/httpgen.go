@@ -38,7 +38,10 @@ type transports struct {
 	build func(*hegel.T) http.RoundTripper
 }
 
-func (g transports) Draw(t *hegel.T) http.RoundTripper { return g.build(t) }
+func (g transports) Draw(t *hegel.T) http.RoundTripper {
+	draw.Of(t).Unlisted()
+	return g.build(t)
+}
 
 // The names of the kinds of fault stand in users' examples, and must not change.
 const (

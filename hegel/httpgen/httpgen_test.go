@@ -171,6 +171,16 @@ func TestTheReportHasOnlyTheFaultThatMatters(t *testing.T) {
 	}
 }
 
+func TestADrawBesideATransportKeepsItsName(t *testing.T) {
+	got := report(t, func(t *hegel.T) {
+		transport, retries := httpgen.RoundTripper(new(server)).Draw(t), gen.Range(3, 9).Draw(t)
+		t.Fatal(transport != nil, retries)
+	})
+	if !strings.Contains(got, "retries := 3") {
+		t.Error(got)
+	}
+}
+
 func TestFaultsThatDoNotMatterShrinkAway(t *testing.T) {
 	faults := 0
 	got := report(t, func(t *hegel.T) {

@@ -68,6 +68,12 @@ func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
 	if p.made > p.limit {
 		return Choice{}, ErrOverrun
 	}
+	// Without one of its faults, a case may make more calls. They must not use up the later draws.
+	if r.Role == Mishap && p.holeDepth == 0 && p.next < len(p.record.Choices) {
+		if next := p.record.Choices[p.next]; next.Kind != Hole && next.Role != Mishap {
+			return r.Simplest()
+		}
+	}
 	switch c = p.take(); {
 	case c.Kind == Hole && c.Role == Pick:
 		c, err = r.Ranked(c.Bits)

@@ -132,13 +132,16 @@ func (s *Stream) NameNext(name string) {
 	}
 }
 
-// Unlisted takes the place of [Value] for a draw that the journal does not list. The name and the format
+// Unlisted takes the place of [Value] for a draw that reports do not list. The name and the format
 // that were meant for it then do not pass to the next draw.
 func (s *Stream) Unlisted() {
 	s.lock()
 	defer s.mu.Unlock()
 	if !s.Generating() {
 		s.name, s.formats = "", formats{}
+		if s.c.Capture {
+			s.add(journal.Entry{Kind: journal.Unlisted, Site: stack.Caller()})
+		}
 	}
 }
 

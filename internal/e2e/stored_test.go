@@ -64,7 +64,15 @@ func storedSamples() []storedSample {
 			samples = append(samples, storedSample{property, dir + name, "values.txt", []storedForm{inCorpus}})
 		}
 	}
-	return samples
+	// The samples of format 2 are a case as the search found it, a shrunk case, and random bytes for the fuzzer.
+	for _, property := range strings.Fields("Numbers Text Formats Collections Trees Reflection Effects Pools Steps Concurrent Faults") {
+		dir := "v0.2/" + strings.ToLower(property) + "/"
+		samples = append(samples,
+			storedSample{property, dir + "found", "values.txt", both},
+			storedSample{property, dir + "shrunk", "values.txt", both},
+			storedSample{property, dir + "noise", "values.txt", []storedForm{inCorpus}})
+	}
+	return append(samples, storedSample{"Flaky", "v0.2/flaky/shrunk", "values.txt", both})
 }
 
 func storedPath(elements ...string) string {
@@ -73,12 +81,12 @@ func storedPath(elements ...string) string {
 
 // runStored runs a property in a copy of dir, since a run may change the database. It leaves
 // out the phases that search and shrink, so only the stored data can make the property fail.
-func runStored(t *testing.T, property, dir string, form storedForm) testenv.Result {
+func runStored(t *testing.T, property, dir string, form storedForm, settings ...string) testenv.Result {
 	t.Helper()
 	fixture := testenv.Build(t, "stored")
 	fixture.Dir = t.TempDir()
 	must(0, os.CopyFS(fixture.Dir, os.DirFS(storedPath(dir))))
-	return fixture.Run(t, strings.Replace(form.test, "*", property, 1), form.setting, "HEGEL_PHASES=reuse")
+	return fixture.Run(t, strings.Replace(form.test, "*", property, 1), append(settings, form.setting, "HEGEL_PHASES=reuse")...)
 }
 
 // logged matches what a stored property says of each value, whatever the report's form.
@@ -90,16 +98,23 @@ func TestStoredDataStillGivesItsFailure(t *testing.T) {
 	for _, sample := range storedSamples() {
 		for _, form := range sample.forms {
 			t.Run(sample.dir+"/"+form.name, func(t *testing.T) {
-				r := runStored(t, sample.property, sample.dir, form)
-				var got strings.Builder
-				for _, match := range logged.FindAllStringSubmatch(r.Output, -1) {
-					got.WriteString(match[1] + "\n")
-				}
-				if want := string(must(os.ReadFile(storedPath(sample.dir, sample.values)))); r.Passed || got.String() != want {
-					t.Errorf("want a failure on\n%s\ngot\n%s", want, r.Output)
+				sample.check(t, runStored(t, sample.property, sample.dir, form))
+				if !strings.HasPrefix(sample.dir, "v0.1") && sample.property != "Text" { // That property has a grammar.
+					sample.check(t, runStored(t, sample.property, sample.dir, form, "HEGEL_ENGINE=off"))
 				}
 			})
 		}
+	}
+}
+
+func (s storedSample) check(t *testing.T, r testenv.Result) {
+	t.Helper()
+	var got strings.Builder
+	for _, match := range logged.FindAllStringSubmatch(r.Output, -1) {
+		got.WriteString(match[1] + "\n")
+	}
+	if want := string(must(os.ReadFile(storedPath(s.dir, s.values)))); r.Passed || got.String() != want {
+		t.Errorf("want a failure on\n%s\ngot\n%s", want, r.Output)
 	}
 }
 

@@ -17,6 +17,7 @@ type Kind uint8
 const (
 	Draw      Kind = iota // an outermost draw; Text is the name that the user gave it, if any
 	InnerDraw             // a draw inside a generator that has not returned
+	Unlisted              // a draw that reports leave out, but that counts among the calls on its line
 	Loop                  // the value is the number of iterations
 	Fault                 // an injected fault; Text describes it
 	Log

@@ -46,6 +46,10 @@ func Story(entries []journal.Entry, pkg string) string {
 	var lines []string
 	skipped, failures := 0, 0
 	for i, e := range entries {
+		if e.Kind == journal.Unlisted {
+			t.Name(e)
+			continue
+		}
 		if e.Kind == journal.Failure {
 			failures++
 		}
@@ -187,7 +191,7 @@ func comment(site *stack.Frame, note string) string {
 
 // Name returns what the next entry's value was called or assigned to, or "".
 func (t *Teller) Name(e journal.Entry) string {
-	if e.Kind != journal.Draw && e.Kind != journal.InnerDraw {
+	if e.Kind != journal.Draw && e.Kind != journal.InnerDraw && e.Kind != journal.Unlisted {
 		return ""
 	}
 	if e.Site == nil {

@@ -94,6 +94,10 @@ func withEcho(x *executor, setup *draw.Setup) *draw.Setup {
 	echoing.Echo = func(e journal.Entry) {
 		printing.Lock()
 		defer printing.Unlock()
+		if e.Kind == journal.Unlisted {
+			teller.Name(e)
+			return
+		}
 		fmt.Fprintln(out, "    "+indented(teller.Tell(e)))
 	}
 	return &echoing

@@ -137,7 +137,7 @@ func replayOf(record *choice.Record, limit int) *choice.Replay {
 }
 
 // limit returns how many choices a candidate may make, and still be simpler than the best case.
-func (c *refiner) limit() int { return max(c.best.Record.Len(), 1) }
+func (c *refiner) limit() int { return shrink.Limit(&c.best.Record) }
 
 // judge counts an execution, and reports whether its result can stand for the failure.
 func (c *refiner) judge(result *draw.Result, setup *draw.Setup) bool {

@@ -81,11 +81,14 @@ func withMirror(x *executor, source choice.Source, setup *draw.Setup) (choice.So
 		sent := event{Kind: entered, Stream: stream, Index: index, Title: title}
 		if e != nil {
 			sent.Entry = &wireEntry{Kind: e.Kind, Depth: e.Depth, Text: e.Text, Site: frameToWire(e.Site)}
-			if e.Kind == journal.Draw {
-				mu.Lock()
+			mu.Lock()
+			switch e.Kind {
+			case journal.Draw:
 				sent.Entry.Text, sent.Entry.Value = teller.Name(*e), teller.Value(*e)
-				mu.Unlock()
+			case journal.Unlisted:
+				teller.Name(*e)
 			}
+			mu.Unlock()
 		}
 		child.Send(sent)
 	}

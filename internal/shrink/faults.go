@@ -1,6 +1,10 @@
 package shrink
 
-import "github.com/purehegel/purehegel/internal/choice"
+import (
+	"slices"
+
+	"github.com/purehegel/purehegel/internal/choice"
+)
 
 // This file has the passes for injected faults. Each call that could go wrong makes a choice, so a fault
 // keeps to its call only if those before it are deleted along with the data that led to them.
@@ -58,4 +62,45 @@ func deleteWithCalls(s *shrinker, l *list) {
 			}
 		}
 	})
+}
+
+// countCalls returns how many calls in r and its forks went wrong, or how many went right.
+func countCalls(r *choice.Record, wrong bool) (n int) {
+	for i := range r.Choices {
+		if c := &r.Choices[i]; c.Role == choice.Mishap && c.Bool() == wrong {
+			n++
+		}
+	}
+	for _, fork := range r.Forks {
+		n += countCalls(fork, wrong)
+	}
+	return n
+}
+
+// Limit returns how many choices a candidate may make, if r is the best case so far.
+func Limit(r *choice.Record) int {
+	const furtherCalls = 10_000
+	if countCalls(r, true) > 0 {
+		return r.Len() + furtherCalls
+	}
+	return max(r.Len(), 1)
+}
+
+// removeFaults makes each call go right. If faults follow, it also allows for a few calls that were not made before.
+func removeFaults(s *shrinker) {
+	const mostCalls = 8
+	for at := 0; at < len(s.current().Choices) && !s.stop(); at++ {
+		r := s.current()
+		right := r.Choices[at]
+		if right.Role != choice.Mishap || !right.Bool() {
+			continue
+		}
+		right.Bits = 0
+		end := min(at+3, len(r.Choices)) // The kind and the bytes follow.
+		for n := 1; n <= mostCalls; n++ {
+			if s.try(r.Replace(at, end, slices.Repeat([]choice.Choice{right}, n)...)) || !s.isShort() {
+				break
+			}
+		}
+	}
 }

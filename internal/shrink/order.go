@@ -12,9 +12,10 @@ import (
 )
 
 // Simpler reports whether a is simpler than b: it has fewer choices, or as many and a simpler
-// one where they first differ.
+// one where they first differ. Calls that go right are counted last, since otherwise a needless
+// fault would be kept for making the code return early.
 func Simpler(a, b *choice.Record) bool {
-	return cmp.Or(cmp.Compare(a.Len(), b.Len()), compareRecords(a, b)) < 0
+	return cmp.Or(cmp.Compare(a.Len()-countCalls(a, false), b.Len()-countCalls(b, false)), cmp.Compare(a.Len(), b.Len()), compareRecords(a, b)) < 0
 }
 
 func compareRecords(a, b *choice.Record) int {

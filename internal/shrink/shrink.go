@@ -49,6 +49,7 @@ func usualPasses(s *shrinker) {
 	simplifyColumns(s)
 	hoistSpans(s)
 	advanceFaults(s)
+	removeFaults(s)
 	s.eachList(deleteParts)
 	simplifySpans(s)
 	simplifyValues(s)

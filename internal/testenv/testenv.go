@@ -41,7 +41,9 @@ func isolate() (err error) {
 		return err
 	}
 	for _, setting := range os.Environ() {
-		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "HEGEL_") || strings.HasPrefix(name, "ANTITHESIS_") {
+		// A fuzz worker needs the variable that its parent has set.
+		name, _, _ := strings.Cut(setting, "=")
+		if strings.HasPrefix(name, "HEGEL_") && name != "HEGEL_FUZZ_NOTES" || strings.HasPrefix(name, "ANTITHESIS_") {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}

@@ -68,6 +68,12 @@ func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
 	if p.made > p.limit {
 		return Choice{}, ErrOverrun
 	}
+	// Without one of its faults, a case may make more calls. They must not use up the later draws.
+	if r.Role == Mishap && p.holeDepth == 0 && p.next < len(p.record.Choices) {
+		if next := p.record.Choices[p.next]; next.Kind != Hole && next.Role != Mishap {
+			return r.Simplest()
+		}
+	}
 	switch c = p.take(); {
 	case c.Kind == Hole && c.Role == Pick:
 		c, err = r.Ranked(c.Bits)
@@ -83,6 +89,8 @@ func (p *Replay) chooseForCandidate(r *Request) (c Choice, err error) {
 	if err != nil || !r.Allows(c) {
 		c, err = r.Simplest()
 		c.Least = true
+	} else if r.Kind == Boolean && c.Bool() {
+		c.Least = false // An edit may have moved it from a place where it had to be true.
 	}
 	if r.Kind == Integer {
 		c.Least = c.Bits == r.NearestZero() // Its bounds may have changed with an earlier choice.

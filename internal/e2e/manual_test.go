@@ -27,6 +27,7 @@ var (
 	importable = []string{
 		module + "/hegel", module + "/hegel/gen", module + "/hegel/httpgen", module + "/hegel/linear", module + "/hegel/pool",
 		module + "/hegel/protogen", "google.golang.org/protobuf/proto", "google.golang.org/protobuf/types/known/typepb",
+		"github.com/stretchr/testify/assert", "github.com/stretchr/testify/require", "github.com/stretchr/testify/suite",
 		"bufio", "bytes", "container/heap", "context", "encoding/json", "errors", "fmt", "io", "log", "net/http", "net/http/httptest",
 		"net/url", "os", "path", "reflect", "regexp", "slices", "sort", "strconv", "strings", "sync", "sync/atomic", "testing", "time", "unicode",
 	}
@@ -72,9 +73,11 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	if blocks < len(pages()) {
 		t.Fatalf("found only %d blocks", blocks)
 	}
-	protogen := filepath.Join(testenv.Root(), "hegel", "protogen")
+	// These modules bring in the versions of protobuf and testify that the other tests use.
+	folders := map[string]string{module: ".", module + "/hegel/protogen": "hegel/protogen", "example.com/testify": "testdata/fixtures/testify"}
 	goMod, goSum := "module manual\ngo 1.26.0\n", []byte(nil)
-	for name, dir := range map[string]string{module: testenv.Root(), module + "/hegel/protogen": protogen} {
+	for name, folder := range folders {
+		dir := filepath.Join(testenv.Root(), folder)
 		goMod += fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", name, dir)
 		goSum = append(goSum, must(os.ReadFile(filepath.Join(dir, "go.sum")))...)
 	}

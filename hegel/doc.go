@@ -1,4 +1,4 @@
-// Package hegel is property-based testing for Go, on the libhegel engine and without cgo.
+// Package hegel is property-based testing for Go, without cgo.
 //
 // A property is a test that draws its input from generators:
 //
@@ -27,13 +27,16 @@
 // A failure is saved under .hegel, and the next run starts with it. The report also has a
 // command that reruns it anywhere, and an [Example] to paste into the test to keep it for
 // good. [CaseTimeout] turns a hang into a failure. If a case kills the process, the next
-// run shows its input.
+// run finds its input. Hangs, crashes and data races are shrunk in a child process, which
+// [ChildProcesses] can turn off.
 //
 // # State machines
 //
 // [T.Steps] runs a random history of each [Rule] against a system, checks each [Invariant]
 // on the way, and shrinks a failure to the shortest history. [Concurrent] runs the rules in
-// parallel, and [Synctest] in virtual time. Package pool passes values between rules.
+// parallel, and [Synctest] in virtual time. Package pool passes values between rules, and
+// package linear checks the results of concurrent calls. Under go tool interleave, the order in
+// which the goroutines of a Synctest property run is generated, shrunk and repeated too.
 //
 // # Knowing what was tested
 //
@@ -50,4 +53,5 @@
 //
 // The first property in a process loads libhegel, and downloads it into the user's cache
 // folder if it must. The command tools/libfetch fetches it ahead of time, for any platform.
+// Where the engine is not available, properties run without it. See [Engine].
 package hegel

@@ -70,9 +70,9 @@ func only(t *testing.T, property func(*hegel.T), faults ...any) {
 	hegel.Test(t, property, hegel.Example(faults...), hegel.Phases(hegel.PhaseExplicit))
 }
 
-func report(t *testing.T, property func(*hegel.T), options ...hegel.Option) string {
+func report(t *testing.T, property func(*hegel.T)) string {
 	t.Helper()
-	err := hegel.Run(property, append([]hegel.Option{hegel.Seed(1)}, options...)...)
+	err := hegel.Run(property, hegel.Seed(1))
 	if _, ok := errors.AsType[*hegel.Failure](err); !ok {
 		t.Fatalf("got %v, want a failure", err)
 	}

@@ -70,7 +70,7 @@ func unequipped(t *testing.T, common ...string) launcher {
 func TestWithTheEngineOff(t *testing.T) {
 	t.Parallel()
 	run := unequipped(t, "HEGEL_ENGINE=off", "HEGEL_LIBHEGEL_PATH=missing")
-	checkWithoutEngine(t, run, t.TempDir(), "has turned it off")
+	checkWithoutEngine(t, run, t.TempDir(), "it is turned off")
 	expect(t, run("TestCount", "HEGEL_TEST_CASES=7", "HEGEL_BACKEND=urandom"), true, "cases: 7\n")
 	expect(t, run("TestCount", "ANTITHESIS_OUTPUT_DIR="+t.TempDir()), false, "reporting to Antithesis needs the engine")
 }
@@ -96,9 +96,9 @@ func TestAFailedDownloadIsTriedOnce(t *testing.T) {
 	defer mirror.Close()
 	run := unequipped(t, "HEGEL_LIBHEGEL_MIRROR="+mirror.URL)
 	for range 2 {
-		expect(t, run("TestCount", "-test.v"), true, "cases: 100", absenceNote, "404")
+		expect(t, run("TestCount", "-test.v"), true, "cases: 100", absenceNote, "error: 404")
 	}
-	expect(t, run("TestCount", "CI=true"), false, "On CI this fails the test", "404")
+	expect(t, run("TestCount", "CI=true"), false, "On CI this fails the test", "error: 404")
 	if n := requests.Load(); n != 1 {
 		t.Errorf("the mirror got %d requests", n)
 	}
@@ -146,7 +146,7 @@ func TestWhatOnlyTheEngineCanReplayFailsAndIsKept(t *testing.T) {
 		entries := filepath.Join(fixture.Dir, "database", "*", "[0-9a-f]*")
 		before := must(filepath.Glob(entries))
 		r := fixture.Run(t, strings.Replace(form.test, "*", "Formats", 1), form.setting, "HEGEL_ENGINE=off")
-		expect(t, r, false, "earlier release", "needs the engine", "Remove that to use it")
+		expect(t, r, false, "earlier release", "needs the engine", "To use it, remove")
 		if after := must(filepath.Glob(entries)); len(after) != len(before) {
 			t.Errorf("the database had %q, and has %q", before, after)
 		}

@@ -82,8 +82,8 @@ func findsTheBug(t *testing.T, r testenv.Result) {
 // adopt installs, vendors, and finds the bug with nothing but the vendor folder.
 func adopt(s shell) shell {
 	s.run("go", "get", module+"@"+version)
+	s.run("go", "vet") // That one command is all that the manual asks for.
 	s.run("go", "get", "-tool", module+"/tools/libfetch@"+version)
-	s.run("go", "get", "-t", ".")
 	s.run("go", "mod", "vendor")
 	s = s.with("GOPROXY=off", "GOMODCACHE="+s.t.TempDir())
 	s.run("go", "tool", "libfetch")

@@ -57,7 +57,8 @@ func Rerun(test, replay string) string {
 	}
 	// Without these, the same case might hang or pass, and the same search make other cases.
 	for _, name := range []string{"HEGEL_CASE_TIMEOUT", "HEGEL_SYNCTEST", "HEGEL_UNBOUNDED_CHOICES", "HEGEL_ENGINE", "HEGEL_LITERALS"} {
-		if value := os.Getenv(name); value != "" {
+		// HEGEL_ENGINE=required changes no case, and would keep the line from working where there is no engine.
+		if value := os.Getenv(name); value != "" && value != "required" {
 			variables = append(variables, variable{name, value})
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // This file decides whether a run has the engine, and says so when it has not.
 
-var errEngineOff = errors.New("HEGEL_ENGINE=off or the option Engine(EngineOff) has turned it off. Remove that to use it")
+var errEngineOff = errors.New("it is turned off. To use it, remove HEGEL_ENGINE=off or the option Engine(EngineOff)")
 
 // loadEngine loads the engine if s wants it. absence says why the run goes without it, or is nil.
 // If err is not nil, the run must fail.

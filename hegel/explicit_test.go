@@ -202,3 +202,18 @@ func TestExampleWithAndMoreTriesOtherValuesForTheRest(t *testing.T) {
 	}, hegel.Example(77, hegel.AndMore))
 	wantText(t, f, "the Example at", "n := 77")
 }
+
+func TestAnExampleThatRunsAgainGetsItsValuesUnchanged(t *testing.T) {
+	sentinel, runs := new(7), 0
+	mustPass(t, func(t *hegel.T) {
+		runs++
+		xs, p := gen.SliceOf(gen.Int[int]()).Draw(t), gen.Just(sentinel).Draw(t)
+		if xs[0]++; xs[0] != 2 || p != sentinel {
+			t.Fatal("the values have changed")
+		}
+		t.Assume(gen.Int[int]().Draw(t) != 0)
+	}, hegel.Example([]int{1}, sentinel, hegel.AndMore), hegel.Phases(hegel.PhaseExplicit))
+	if runs < 2 {
+		t.Errorf("the example ran %d times", runs)
+	}
+}

@@ -82,7 +82,8 @@ func CaseTimeout(d time.Duration) Option {
 }
 
 // Synctest runs each case in its own [testing/synctest] bubble, where time is virtual. A
-// deadlock there, or a goroutine that is still blocked when the case ends, is a failure.
+// deadlock there, or a goroutine that is still blocked when the case ends, is a failure. A goroutine
+// that waits for a mutex counts as blocked only under go tool interleave; elsewhere use [CaseTimeout].
 // It needs a [*testing.T]. HEGEL_SYNCTEST=1 does the same for every property that has one.
 func Synctest() Option { return Option{func(p *runner.Property) { p.Synctest = true }} }
 

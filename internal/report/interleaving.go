@@ -101,7 +101,7 @@ func Waiting(waiting []schedule.Waiting, titles []string) string {
 		if w.ForEarlierCase {
 			text.WriteString(", for a lock that an earlier case left held")
 		}
-		if len(w.Users) > 1 {
+		if len(w.Users) > 1 && w.Users[1].String() != w.Users[0].String() {
 			text.WriteString(", called from " + w.Users[1].String())
 		}
 	}

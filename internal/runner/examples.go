@@ -5,6 +5,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/gosrc"
 	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/search"
@@ -31,6 +32,33 @@ func runExplicit(x *executor) (failures []*Failure) {
 	return failures
 }
 
+// preserve returns a function that gives the values of an example as they are now, although a case
+// may change them. A value that no case has changed is not copied, since its address may matter.
+func preserve(values []any, pkg string) func() []any {
+	getters := make([]func() any, len(values))
+	for i, v := range values {
+		if step, ok := v.(draw.Step); ok {
+			inner := preserve(step.Values, pkg)
+			getters[i] = func() any { return draw.Step{Rule: step.Rule, Values: inner()} }
+			continue
+		}
+		source, saved := gosrc.Of(v, pkg).Line(), gosrc.Copy(v, pkg)
+		getters[i] = func() any {
+			if gosrc.Of(v, pkg).Line() == source {
+				return v
+			}
+			return gosrc.Copy(saved, pkg)
+		}
+	}
+	return func() []any {
+		current := make([]any, len(getters))
+		for i, get := range getters {
+			current[i] = get()
+		}
+		return current
+	}
+}
+
 // runExample runs an explicit example. If the property draws more than the example gives, those
 // draws take their simplest values or, while the property rejects them, random ones.
 func runExample(x *executor, e Example) []*Failure {
@@ -40,9 +68,13 @@ func runExample(x *executor, e Example) []*Failure {
 	defer func() { x.how = "" }()
 	var source choice.Source = choice.NoInput()
 	random := search.New(0, nil, false).NewWorker(0)
+	values := func() []any { return e.Values }
+	if r.interleaved || e.Open {
+		values = preserve(e.Values, r.host.Package)
+	}
 	for try, schedules := 1, 0; ; try++ {
 		setup := x.capturing(choice.Latest)
-		setup.Script = draw.NewScript(e.Site, e.Values, e.Open)
+		setup.Script = draw.NewScript(e.Site, values(), e.Open)
 		if schedules > 0 {
 			setup.Plan = schedule.Random(uint64(schedules))
 		}

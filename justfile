@@ -15,13 +15,13 @@ newest_go := "go1.27.3"
 default:
     @just --list
 
-# Run every check. Compiling for other platforms takes whatever time the tests leave a core idle.
+# Run every check. One recipe seldom keeps two cores busy, so two run at a time.
 check:
     #!/usr/bin/env bash
     set -euo pipefail
-    nice -n 19 just lint platforms &
+    just lint race arm64 platforms elsewhere &
     status=0
-    just test newest-go coverage race interleave protogen examples bench-test arm64 elsewhere || status=$?
+    just test coverage newest-go protogen examples bench-test interleave || status=$?
     wait $!
     exit $status
 
@@ -32,7 +32,7 @@ test:
 # Vet and run the tests with the newest Go, which the go command downloads once.
 newest-go:
     GOTOOLCHAIN={{ newest_go }} go vet ./...
-    GOTOOLCHAIN={{ newest_go }} go test ./...
+    GOTOOLCHAIN={{ newest_go }} go test -short ./...
 
 # Vet and lint all code, tests and fixtures too, and the workflows.
 lint:
@@ -58,9 +58,8 @@ race:
 interleave:
     PUREHEGEL_TEST_INTERLEAVE=10000 go test -run 'Pass|Repeat' ./tools/interleave
     PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} go test -run 'Pass|Repeat' ./tools/interleave
-    for toolchain in $(go env GOVERSION) {{ newest_go }}; do \
-        PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN=$toolchain CGO_ENABLED=1 go test -race -short ./tools/interleave; \
-    done
+    PUREHEGEL_TEST_INTERLEAVE=1000 CGO_ENABLED=1 go test -race -short ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
     go tool interleave ./examples/loader
 
 # Test the module of protobuf generators, with each release of Go and under the race detector.

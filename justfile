@@ -1,4 +1,5 @@
-# `just check` is everything that CI runs. .ci/run installs what it needs on Debian 12.
+# CI runs `just check`, and `just thorough` in a job of its own.
+# .ci/run installs what it needs on Debian 12.
 
 set shell := ["bash", "-euo", "pipefail", "-c"]
 
@@ -25,14 +26,23 @@ check:
     wait $!
     exit $status
 
+# Run the combinations of Go release, race detector and emulator for which `check` has no time.
+thorough:
+    just arm64 ./...
+    GOTOOLCHAIN={{ newest_go }} go test ./...
+    cd hegel/protogen && GOTOOLCHAIN={{ newest_go }} go test -short ./... && CGO_ENABLED=1 go test -race -short ./...
+    for toolchain in $(go env GOVERSION) {{ newest_go }}; do \
+        PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN=$toolchain CGO_ENABLED=1 go test -race -short ./tools/interleave; \
+    done
+
 # Run the tests, as the README says to.
 test:
     CC=/bin/false go test ./...
 
-# Vet and run the tests with the newest Go, which the go command downloads once.
+# Vet and run the library's tests with the newest Go, which the go command downloads once.
 newest-go:
     GOTOOLCHAIN={{ newest_go }} go vet ./...
-    GOTOOLCHAIN={{ newest_go }} go test -short ./...
+    GOTOOLCHAIN={{ newest_go }} go test -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
 
 # Vet and lint all code, tests and fixtures too, and the workflows.
 lint:
@@ -54,20 +64,17 @@ race:
     CGO_ENABLED=1 go test -race -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
     CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
 
-# Test go tool interleave at full size, with each release of Go, and with and without the race detector.
+# Test go tool interleave at full size, with the newest Go, and with the race detector.
 interleave:
     PUREHEGEL_TEST_INTERLEAVE=10000 go test -run 'Pass|Repeat' ./tools/interleave
     PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} go test -run 'Pass|Repeat' ./tools/interleave
-    PUREHEGEL_TEST_INTERLEAVE=1000 CGO_ENABLED=1 go test -race -short ./tools/interleave
-    PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=200 CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
     go tool interleave ./examples/loader
 
-# Test the module of protobuf generators, with each release of Go and under the race detector.
+# Test the module of protobuf generators.
 [working-directory("hegel/protogen")]
 protogen:
     go test ./...
-    GOTOOLCHAIN={{ newest_go }} go test -short ./...
-    CGO_ENABLED=1 go test -race -short ./...
 
 # Run the examples that need more than the library does. One needs redis-server.
 examples:
@@ -79,22 +86,25 @@ examples:
 bench-test:
     cd bench && go test ./...
 
-# Vet and build for every platform that has an engine, and for some that have none. The code
-# is not run, so it need not be optimized.
+# Vet and build for every platform that has an engine, and for some that have none. Code
+# that is not run need not be optimized. The last four share their builds with `elsewhere`.
 [doc("Vet and build for other platforms.")]
 platforms:
-    export GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'"; \
-    for platform in linux/arm64 darwin/arm64 windows/amd64 windows/arm64 darwin/amd64 linux/386 freebsd/amd64 js/wasm; do \
+    GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'" just _build darwin/arm64 windows/arm64 darwin/amd64 freebsd/amd64
+    just _build linux/arm64 windows/amd64 linux/386 js/wasm
+
+_build +platforms:
+    for platform in {{ platforms }}; do \
         export GOOS=${platform%/*} GOARCH=${platform#*/}; \
         go vet ./...; \
         go test -c -vet=off -o /dev/null ./testdata/fixtures/portable; \
     done
 
-# Run the tests on linux/arm64, under qemu. That is slow, so -short has them try fewer seeds.
-arm64:
+# Run tests on linux/arm64, under qemu. By default they are those that call the engine or do arithmetic.
+arm64 packages="./hegel/ffi ./hegel/gen ./hegel/pool ./internal/backend ./internal/choice ./internal/shrink":
     export PUREHEGEL_TEST_EXEC='qemu-aarch64 -L /usr/aarch64-linux-gnu'; \
     HEGEL_LIBHEGEL_PATH=$(go run ./tools/libfetch -platform linux/arm64) GOARCH=arm64 \
-        go test -short -exec "$PUREHEGEL_TEST_EXEC" ./...
+        go test -short -exec "$PUREHEGEL_TEST_EXEC" {{ packages }}
 
 # Run cross-compiled test binaries under qemu, Wine and Node.js, on musl, and in an empty root.
 elsewhere:

@@ -30,6 +30,10 @@ jobs:
 
   # Lint, Go 1.27, coverage, the race detector, go tool interleave at full size, Redis, qemu and Wine.
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        recipe: [check, thorough]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
@@ -38,4 +42,6 @@ jobs:
         with:
           go-version: "1.26"
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      # Ubuntu forbids the user namespaces with which the tests enter an empty root.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run ${{ matrix.recipe }}

@@ -12,10 +12,17 @@ type pace struct {
 	best *choice.Record
 	// since is how many candidates had been tried at the last improvement, and before at the last item.
 	since, before int
-	patience, gap int
+	gap           int
 }
 
 func (s *shrinker) pace() *pace { return &pace{s: s, before: len(s.tried)} }
+
+// patienceFor returns after how many useless tries in a row a loop starts to sample. It takes time in
+// proportion to the size of r, as a try does.
+func patienceFor(r *choice.Record) int {
+	const least, work = 32, 200_000
+	return max(least, work/(1+r.Len()+r.DataLen()/4))
+}
 
 // step returns how many of count items to move on by.
 func (p *pace) step(count int) int {
@@ -24,12 +31,10 @@ func (p *pace) step(count int) int {
 	p.before = len(s.tried)
 	switch {
 	case p.best != s.whole:
-		const least, work = 32, 200_000
 		p.best, p.since, p.gap = s.whole, len(s.tried), 1
-		p.patience = max(least, work/(1+s.whole.Len()+s.whole.DataLen()/4))
 	case len(s.tried) == before:
 		return 1 // This item cost nothing.
-	case len(s.tried)-p.since > p.patience:
+	case len(s.tried)-p.since > patienceFor(s.whole):
 		const samples = 16
 		p.gap = min(2*p.gap, 1+count/samples)
 	}

@@ -20,7 +20,7 @@ default:
 check:
     #!/usr/bin/env bash
     set -euo pipefail
-    just lint race arm64 platforms elsewhere &
+    just lint race platforms elsewhere arm64 & # arm64 is last, since it takes an argument.
     status=0
     just test coverage newest-go protogen examples bench-test interleave || status=$?
     wait $!

@@ -49,7 +49,7 @@ func (g GrammarGen) draw(t *hegel.T) string {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
 	if absence := s.NoEngine(); absence != nil {
-		s.Misuse(&draw.Misuse{Site: g.site, Message: "Grammar needs the engine, libhegel, which this run does not have: " + absence.Error()})
+		s.Misuse(&draw.Misuse{Site: g.site, Message: backend.Missing("Grammar", absence).Error()})
 	}
 	grammar, err := grammars.Get(g.spec, backend.NewGrammar)
 	if err != nil {

@@ -6,6 +6,7 @@ package backend
 import (
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"strings"
 	"sync/atomic"
 
@@ -20,6 +21,12 @@ func Load(announce func(line string)) error {
 	err := ffi.Load(announce)
 	isLoaded.Store(err == nil)
 	return err
+}
+
+// Missing returns the error for something that cannot be done without the engine. absence says why
+// the run does not have it.
+func Missing(what string, absence error) error {
+	return fmt.Errorf("%s needs the engine, libhegel, which this run does not have: %w", what, absence)
 }
 
 var isLoaded atomic.Bool

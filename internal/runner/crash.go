@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/draw"
@@ -30,7 +31,7 @@ func recoverCrashes(x *executor) (failures []*Failure) {
 		if !lacksEngineFor(r, orphan.Left.Batch) {
 			return false
 		}
-		r.log.announce(needsEngine("an earlier run died in this property. Going back to its cases", r.host.NoEngine).Error())
+		r.log.announce(backend.Missing("an earlier run died in this property. Going back to its cases", r.host.NoEngine).Error())
 		orphan.Release()
 		return true
 	})

@@ -14,7 +14,7 @@ import (
 
 // This file decides whether a run has the engine, and says so when it has not.
 
-var errEngineOff = errors.New("it is turned off. To use it, remove HEGEL_ENGINE=off or the option Engine(EngineOff)")
+var errEngineOff = &engine.Unavailable{Reason: errors.New("it is turned off. To use it, remove HEGEL_ENGINE=off or the option Engine(EngineOff)")}
 
 // loadEngine loads the engine if s wants it. absence says why the run goes without it, or is nil.
 // If err is not nil, the run must fail.
@@ -25,13 +25,13 @@ func loadEngine(s *settings.Settings, announce func(string)) (absence, err error
 	}
 	unavailable, isUnavailable := errors.AsType[*engine.Unavailable](err)
 	switch {
-	case !isUnavailable && s.Engine != settings.EngineOff:
+	case !isUnavailable:
 		return nil, err
 	case s.Engine == settings.EngineRequired || s.Engine == settings.EngineOnly:
-		return nil, needsEngine("this setting of HEGEL_ENGINE or the option Engine", err)
+		return nil, backend.Missing("this setting of HEGEL_ENGINE or the option Engine", err)
 	case s.Antithesis:
-		return nil, needsEngine("reporting to Antithesis", err)
-	case isUnavailable && unavailable.DownloadFailed && settings.OnCI():
+		return nil, backend.Missing("reporting to Antithesis", err)
+	case unavailable.DownloadFailed && settings.OnCI():
 		return nil, fmt.Errorf("%w\nOn CI this fails the test, because a commit would get other cases without the engine. "+
 			"To run without it, set HEGEL_ENGINE=off", err)
 	}
@@ -39,11 +39,6 @@ func loadEngine(s *settings.Settings, announce func(string)) (absence, err error
 		s.Seed = rand.Uint64()
 	}
 	return err, nil
-}
-
-// needsEngine returns the error for something that cannot be done without the engine.
-func needsEngine(what string, absence error) error {
-	return fmt.Errorf("%s needs the engine, libhegel, which this run does not have: %w", what, absence)
 }
 
 // notedAbsences holds the text of each absence that this process has told of.
@@ -70,7 +65,7 @@ func noteAbsence(r *run) {
 // sample answers a request that a fuzzer's input of format 1 leaves to the engine.
 func sample(r *run, seed uint64, request *choice.Request) (choice.Choice, error) {
 	if r.host.NoEngine != nil {
-		return choice.Choice{}, needsEngine("this draw, from bytes given to Add or from a corpus file of an earlier release,", r.host.NoEngine)
+		return choice.Choice{}, backend.Missing("this draw, from bytes given to Add or from a corpus file of an earlier release,", r.host.NoEngine)
 	}
 	return backend.Sample(seed, request)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/token"
 )
@@ -93,7 +94,7 @@ func runReplay(x *executor, p Replay) (failures []*Failure, doubt string) {
 			stored.last.Site, stored.last.Message))
 		return nil, ""
 	case engineMissing:
-		err := needsEngine("this token, which an earlier release printed,", r.host.NoEngine)
+		err := backend.Missing("this token, which an earlier release printed,", r.host.NoEngine)
 		if p.Site != nil {
 			err = usageError(p.Site, err.Error())
 		}

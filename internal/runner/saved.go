@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/purehegel/purehegel/internal/backend"
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/database"
 	"github.com/purehegel/purehegel/internal/report"
@@ -75,7 +76,7 @@ func review(r *run, entry database.Entry, stored storedResult) {
 	var what string
 	switch {
 	case stored.standing == engineMissing:
-		r.verdict.fail(needsEngine("the saved failure "+entry.Path+", which an earlier release wrote,", r.host.NoEngine))
+		r.verdict.fail(backend.Missing("the saved failure "+entry.Path+", which an earlier release wrote,", r.host.NoEngine))
 		return
 	case stored.standing == unchecked:
 		what = "kept a saved failure that was skipped"

@@ -133,7 +133,7 @@ func lacksEngineFor(r *run, b search.Batch) bool {
 // repeatSearch runs the batch of a token again.
 func repeatSearch(x *executor, t token.Token) []*Failure {
 	if lacksEngineFor(x.r, t.Batch) {
-		x.r.verdict.fail(needsEngine("the search that this token repeats", x.r.host.NoEngine))
+		x.r.verdict.fail(backend.Missing("the search that this token repeats", x.r.host.NoEngine))
 		return nil
 	}
 	s := newSearcher(x.r, report.RepeatedSearch, t.Batch.Budget, !t.NoTarget)

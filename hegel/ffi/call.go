@@ -30,10 +30,21 @@ func (c *Context) begin(e *entry) *frame {
 	return f
 }
 
-// put stores an argument from the given word on. A pointer is hidden from the
-// collector there, so the caller keeps it alive; it cannot be to a stack, since
-// the purego path makes every argument escape.
-func put[A any](f *frame, word uint8, arg A) { *(*A)(unsafe.Pointer(&f.words[word])) = arg }
+// put stores an argument from the given word on, extended with zeros. A pointer is hidden from the
+// collector there, so the caller keeps it alive; it cannot be to a stack, since the purego path
+// makes every argument escape.
+func put[A any](f *frame, word uint8, arg A) {
+	switch p := unsafe.Pointer(&arg); unsafe.Sizeof(arg) {
+	case 1:
+		f.words[word] = uint64(*(*uint8)(p))
+	case 4:
+		f.words[word] = uint64(*(*uint32)(p))
+	case 8:
+		f.words[word] = *(*uint64)(p)
+	default:
+		*(*[2]uint64)(f.words[word:]) = *(*[2]uint64)(p)
+	}
+}
 
 // send makes the batch's calls, unless the last was to be queued and there is
 // room for another. It returns the last call's error.
@@ -46,10 +57,7 @@ func (c *Context) send() error {
 	}
 	runBatch(&c.batch, c.mayCallBack)
 	code := c.batch.frames[c.batch.count-1].code
-	// Zeros extend the next narrow arguments, and are safe for a write barrier to read.
-	for ; c.batch.count > 0; c.batch.count-- {
-		c.batch.frames[c.batch.count-1] = frame{}
-	}
+	c.batch.count = 0
 	return c.check(code)
 }
 

@@ -42,9 +42,14 @@ var (
 // check turns every result code into an error. It must run before the next call
 // with c, which clears the message.
 func (c *Context) check(code Code) error {
+	if code == codeOK {
+		return nil // This much is inlined.
+	}
+	return c.errorOf(code)
+}
+
+func (c *Context) errorOf(code Code) error {
 	switch code {
-	case codeOK:
-		return nil
 	case CodeStopTest:
 		return ErrStopTest
 	case CodeAssume:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 )
 
 // A symbol is one function of the engine. F is its C signature.
@@ -83,7 +84,7 @@ func (e *entry) assignSlots(signature reflect.Type) bool {
 		arg := signature.In(i)
 		pair := arg.Size() > 8 // a struct of two words
 		switch {
-		case pair && (runtime.GOOS == "windows" || integer > lastPairWord):
+		case !slices.Contains([]uintptr{1, 4, 8, 16}, arg.Size()), pair && (runtime.GOOS == "windows" || integer > lastPairWord):
 			return false
 		case runtime.GOOS == "windows":
 			e.slots[i] = uint8(i)

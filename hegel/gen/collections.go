@@ -67,9 +67,13 @@ func (g SliceGen[V]) draw(t *hegel.T) []V {
 	}
 	q := g.lengths.sequence(draw.Of(t), label[[]V](spanCollection), isNew == nil && isSingle(g.element))
 	values := make([]V, 0, q.Capacity())
-	for q.More() {
-		if v := g.element.draw(t); isNew == nil || q.KeepIf(isNew(v)) {
-			values = append(values, v)
+	if element, ok := g.element.(scalar[V]); ok && isNew == nil && element.isValid() {
+		q.Scalars(element.request(), func(bits uint64) { values = append(values, element.fromBits(bits)) })
+	} else {
+		for q.More() {
+			if v := g.element.draw(t); isNew == nil || q.KeepIf(isNew(v)) {
+				values = append(values, v)
+			}
 		}
 	}
 	if q.End() {

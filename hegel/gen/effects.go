@@ -59,7 +59,7 @@ type source struct {
 
 func newSource(t *hegel.T) *source {
 	s := draw.Of(t)
-	s.Case().LeaveOpen()
+	s.LeaveOpen()
 	return &source{s: s}
 }
 

@@ -114,10 +114,16 @@ func (g FloatGen[V]) draw(t *hegel.T) V { return g.drawAs(t, nil) }
 func (g FloatGen[V]) drawAs(t *hegel.T, whole journal.Scalar) V {
 	s := draw.Of(t)
 	s.Misuse(g.bad)
-	return V(math.Float64frombits(s.FloatAs(whole, g.allowed())))
+	return g.fromBits(s.FloatAs(whole, g.allowed()))
 }
 
-func (FloatGen[V]) isSingle() bool { return true }
+func (FloatGen[V]) isSingle() bool         { return true }
+func (g FloatGen[V]) isValid() bool        { return g.bad == nil }
+func (FloatGen[V]) fromBits(bits uint64) V { return V(math.Float64frombits(bits)) }
+
+func (g FloatGen[V]) request() choice.Request {
+	return choice.Request{Kind: choice.Float, Floats: g.allowed()}
+}
 
 // Complex generates complex numbers, each part of which is any [Float]. The simplest is 0.
 func Complex[V ~complex64 | ~complex128]() Generator[V] {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
 )
 
@@ -27,7 +28,7 @@ func drawn[V any, G drawer[V]](t *hegel.T, g G) V {
 // drawnSingle is drawn for a generator that makes one choice, and runs no user code.
 func drawnSingle[V any, G drawer[V]](t *hegel.T, g G) V {
 	if s := draw.Of(t); s.IsPlain() {
-		return draw.Made(s, g.draw(t), 1)
+		return draw.Made(s, g.draw(t))
 	}
 	return drawn(t, g)
 }
@@ -69,6 +70,14 @@ type single interface{ isSingle() bool }
 func isSingle(g any) bool {
 	s, ok := g.(single)
 	return ok && s.isSingle()
+}
+
+// A scalar is a generator whose value is the bits of one choice.
+type scalar[V any] interface {
+	// isValid reports whether the generator has no bad argument.
+	isValid() bool
+	request() choice.Request
+	fromBits(bits uint64) V
 }
 
 // A mayBeEmpty is a generator that sometimes has no value to give, such as a pick from a pool.

@@ -68,7 +68,13 @@ func (g IntGen[V]) draw(t *hegel.T) V {
 	return V(s.Integer(uint64(g.lo), uint64(g.hi), signed[V]()))
 }
 
-func (IntGen[V]) isSingle() bool { return true }
+func (IntGen[V]) isSingle() bool         { return true }
+func (g IntGen[V]) isValid() bool        { return g.bad == nil }
+func (IntGen[V]) fromBits(bits uint64) V { return V(bits) }
+
+func (g IntGen[V]) request() choice.Request {
+	return choice.Request{Kind: choice.Integer, Min: uint64(g.lo), Max: uint64(g.hi), Signed: signed[V]()}
+}
 
 // Duration is [Int] for [time.Duration], so it includes negative and extreme ones.
 func Duration() IntGen[time.Duration] { return Int[time.Duration]() }

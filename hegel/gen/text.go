@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -166,8 +165,8 @@ func (g BytesGen) MaxLen(n int) BytesGen { return BytesGen{g.lengths.max(n)} }
 
 // Draw returns a value for the case t.
 func (g BytesGen) Draw(t *hegel.T) []byte {
-	if s := draw.Of(t); s.IsPlain() {
-		return draw.Made(s, g.draw(t), 2)
+	if s := draw.Of(t); s.IsPlain() && g.lengths.bad == nil {
+		return s.ByteSliceAs(journal.ScalarOf[[]byte](), g.lengths.lo, g.lengths.hi)
 	}
 	return drawn(t, g)
 }
@@ -175,25 +174,5 @@ func (g BytesGen) Draw(t *hegel.T) []byte {
 func (g BytesGen) draw(t *hegel.T) []byte {
 	s := draw.Of(t)
 	s.Misuse(g.lengths.bad)
-	// After no bytes, the boolean says whether the slice is not nil. After any, it keeps an empty
-	// slice from taking more choices than a longer one. In layout 1 it then often turns the bytes
-	// into edge values. That stays possible, so that such a case can be shrunk.
-	p := choice.Negligible
-	if s.Layout() == choice.Layout1 {
-		p = 0.3
-	}
-	text, isSet := s.BytesAndBool(g.lengths.lo, g.lengths.hi, p)
-	if text == "" && !isSet {
-		return nil
-	}
-	data := slices.Clip([]byte(text))
-	if isSet {
-		for i, b := range data {
-			data[i] = edgeBytes[b/16]
-		}
-	}
-	return data
+	return s.ByteSliceAs(nil, g.lengths.lo, g.lengths.hi)
 }
-
-// edgeBytes is part of the format of saved failures.
-const edgeBytes = "\x00\x00\x00\x01\x01\x02\x03\x04\n \x7f\x80\xfe\xff\xff\xff"

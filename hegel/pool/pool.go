@@ -57,7 +57,7 @@ func (g *picker[V]) drawInside(t *hegel.T) V {
 	s := draw.Of(t)
 	// An Example could give only the value that the pick became part of. That may be an
 	// identifier that the next run does not have, and would then fail for another reason.
-	s.NoExample()
+	s.ForbidExample()
 	return g.pool.Pick(s, g.take).Value
 }
 

@@ -23,7 +23,6 @@ const (
 type run struct {
 	session *Session
 	handle  ffi.Run
-	mode    mode
 	source  Source // of the open case, if its tc is not 0
 }
 
@@ -40,7 +39,7 @@ func (r *run) next() (*Source, error) {
 	if err != nil || tc == 0 {
 		return nil, err
 	}
-	r.source = Source{ctx: s.ctx, tc: tc, mode: r.mode, root: &r.source}
+	r.source.tc, r.source.drew, r.source.marks, r.source.calls = tc, false, false, 0
 	return &r.source, nil
 }
 

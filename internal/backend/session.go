@@ -116,7 +116,8 @@ func (s *Session) start(p plan) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{session: s, mode: p.mode}
+	r := &run{session: s, source: Source{ctx: c, mode: p.mode}}
+	r.source.root = &r.source
 	if p.blob != nil {
 		r.handle, err = c.RunStartBlob(handle, base64.StdEncoding.EncodeToString(p.blob), s.output)
 	} else {

@@ -60,10 +60,15 @@ func (s *Source) freeOwned() {
 // check counts an engine call, and translates its error.
 func (s *Source) check(err error) error {
 	s.drew = true
+	if err != nil {
+		return translate(err)
+	}
+	s.calls++
+	return nil
+}
+
+func translate(err error) error {
 	switch {
-	case err == nil:
-		s.calls++
-		return nil
 	case errors.Is(err, ffi.ErrStopTest):
 		return choice.ErrOverrun
 	case errors.Is(err, ffi.ErrAssume):

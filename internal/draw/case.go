@@ -68,10 +68,8 @@ type Case struct {
 	Root  Stream
 	Scope Scope
 
-	outcome   atomic.Uint32
-	forked    atomic.Bool
-	openEnded atomic.Bool
-	noExample atomic.Bool
+	outcome atomic.Uint32
+	forked  atomic.Bool
 
 	mu   sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
 	rare *rarities  // nil until the case has an outcome or a fork
@@ -118,8 +116,7 @@ type Result struct {
 	Cause
 	Layout choice.Layout
 	trace
-	// NoExample is whether an explicit example could fail in the same place for another reason.
-	NoExample bool
+
 	// Schedule is nil unless a scheduler controlled the case. Titles then names each stream.
 	Schedule *schedule.Trace
 	Titles   []string
@@ -131,6 +128,10 @@ type trace struct {
 	Entries      []journal.Entry
 	Observations []stats.Observation
 	Histories    []stats.History
+	// NoExample is whether an explicit example could fail in the same place for another reason.
+	NoExample bool
+	// openEnded is whether the stream may draw at any later point.
+	openEnded bool
 
 	supply
 	title   string // the heading of a fork's entries
@@ -150,7 +151,7 @@ func (r *Result) Clone() *Result {
 	clone := *r
 	clone.trace = trace{
 		Record: *r.Record.Clone(), Entries: slices.Clone(r.Entries),
-		Observations: slices.Clone(r.Observations), Histories: slices.Clone(r.Histories),
+		Observations: slices.Clone(r.Observations), Histories: slices.Clone(r.Histories), NoExample: r.NoExample,
 	}
 	return &clone
 }
@@ -169,8 +170,9 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Record.Reset()
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
-	t.onDummies, t.suggested, t.name = false, false, ""
-	t.part, t.formats, t.chances = nil, formats{}, 0
+	t.NoExample, t.openEnded, t.onDummies, t.suggested = false, false, false, false
+	t.name, t.part, t.chances = "", nil, 0
+	t.formats = formats{}
 	c := &Case{Setup: setup}
 	c.Scope.c = c
 	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script
@@ -243,9 +245,6 @@ func (c *Case) Titles() (titles []string) {
 	return titles
 }
 
-// LeaveOpen says that the case may draw at any later point, whatever its source code shows.
-func (c *Case) LeaveOpen() { c.openEnded.Store(true) }
-
 // Entries returns a copy of the journal so far, if the case has not been closed.
 func (c *Case) Entries() (entries []journal.Entry, open bool) {
 	c.eachStream(func(s *Stream) {
@@ -269,10 +268,11 @@ func (c *Case) Close(result *Result) {
 			result.Entries = journal.AppendSection(result.Entries, s.title, s.Entries, 0)
 			result.Observations = append(result.Observations, s.Observations...)
 			result.Histories = append(result.Histories, s.Histories...)
+			result.NoExample = result.NoExample || s.NoExample
 		}
 	})
 	// Only an open stream changes the case, so its lock is not needed here.
-	result.Outcome, result.Layout, result.NoExample = c.Outcome(), c.Layout, c.noExample.Load()
+	result.Outcome, result.Layout = c.Outcome(), c.Layout
 	if result.Outcome != Passed {
 		result.Cause = c.rare.cause
 	} else if result.Site != nil {

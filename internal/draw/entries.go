@@ -194,7 +194,9 @@ func Value[V any](s *Stream, look *Look[V], generate func() V) (v V) {
 
 // addBrief is a quicker add for an open stream, without the echo. It returns the new entry.
 func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.Entry {
-	e := extend(&s.Entries)
+	// Filling it in place is several times as fast as appending an entry that has just been put together.
+	s.Entries = append(s.Entries, journal.Entry{})
+	e := &s.Entries[len(s.Entries)-1]
 	e.Kind, e.Depth, e.Span, e.Text = kind, s.headings, s.spanFrom(start), text
 	return e
 }
@@ -204,12 +206,12 @@ func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.
 // such a draw twice as fast.
 func (s *Stream) IsPlain() bool { return !s.c.Capture && s.script == nil }
 
-// Made is a quicker [Value] for a plain stream. v has just been made of so many of the latest
-// choices, with no user code that could have drawn meanwhile.
-func Made[V any](s *Stream, v V, choices int) V {
+// Made is a quicker [Value] for a plain stream. v has just been made of the latest choice, with
+// no user code that could have drawn meanwhile.
+func Made[V any](s *Stream, v V) V {
 	if !s.Generating() {
 		s.lock()
-		journal.Set(s.addLatest(choices), v)
+		journal.Set(s.addLatest(1), v)
 		s.mu.Unlock()
 	}
 	return v
@@ -300,10 +302,19 @@ func Inner[V any](s *Stream, v V) {
 	}
 }
 
-// NoExample says that the case must not be written as an explicit example, even if a copy of
+// ForbidExample says that the case must not be written as an explicit example, even if a copy of
 // its values fails in the same place.
-func (s *Stream) NoExample() {
+func (s *Stream) ForbidExample() {
 	if s.c.Capture {
-		s.c.noExample.Store(true)
+		s.lock()
+		defer s.mu.Unlock()
+		s.NoExample = true
 	}
+}
+
+// LeaveOpen says that the case may draw at any later point, whatever its source code shows.
+func (s *Stream) LeaveOpen() {
+	s.lock()
+	defer s.mu.Unlock()
+	s.openEnded = true
 }

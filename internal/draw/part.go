@@ -13,7 +13,7 @@ type Part struct {
 	Scope Scope
 	outer *Part
 	// attempts and failures are the counts of the stream and the case when the part began.
-	attempts int32
+	attempts int16
 	failures int
 	// skipped is whether the part was skipped, and ended whether it is over.
 	skipped, ended atomic.Bool

@@ -67,19 +67,30 @@ func (q *Sequence) Stop() { q.hi = max(q.count, q.lo) }
 
 // More reports whether to draw another element. After false, call [Sequence.End].
 func (q *Sequence) More() bool {
-	more := q.count < q.hi
-	if q.spans || q.varies {
-		more = q.chooseMore()
+	if !q.spans && !q.varies {
+		return q.next()
 	}
-	if more {
-		q.count++
-	}
+	q.s.lock()
+	more := q.next()
+	q.s.mu.Unlock()
 	return more
 }
 
-func (q *Sequence) chooseMore() bool {
+// Scalars draws all the elements, each of which is one answer to r, and gives their bits to add.
+// add must not use the stream. Taking the lock only once makes this faster than a loop over More.
+func (q *Sequence) Scalars(r choice.Request, add func(bits uint64)) {
 	s := q.s
 	s.lock()
+	s.requests.other = r
+	for q.next() {
+		add(s.choose(&s.requests.other).Bits)
+	}
+	s.mu.Unlock()
+}
+
+// next is More. The caller holds the lock, unless the sequence has neither spans nor choices of its own.
+func (q *Sequence) next() bool {
+	s := q.s
 	if q.inSpan {
 		s.close(false)
 	}
@@ -95,7 +106,9 @@ func (q *Sequence) chooseMore() bool {
 	if last := len(q.unused) - 1; more && last >= 0 {
 		s.suggested, s.suggestion, q.unused = true, q.unused[last], q.unused[:last]
 	}
-	s.mu.Unlock()
+	if more {
+		q.count++
+	}
 	return more
 }
 

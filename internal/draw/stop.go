@@ -200,7 +200,7 @@ func (s *Stream) fail(cause Cause, fatal bool) {
 		return
 	}
 	first := s.c.Outcome() != Failed
-	cause.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.c.openEnded.Load()
+	cause.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.openEnded
 	if s.c.conclude(Failed, cause) && (first || cause.Message != "") {
 		s.add(journal.Entry{Kind: journal.Failure, Site: cause.Site, Text: cause.Message})
 	}

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -22,10 +21,10 @@ type Stream struct {
 	c      *Case
 	script *Script // the explicit example, if the case is one
 
-	mu    sync.Mutex // guards the rest
-	state state
+	mu sync.Mutex // guards the rest
 	depths
-	attempts int32 // how many calls of Attempt are under way
+	state    state
+	attempts int16 // how many calls of Attempt are under way
 	// generating is whether a call of Draw is under way. It can be read without the lock.
 	generating atomic.Bool
 	*trace     // must not be touched once the stream is closed
@@ -45,9 +44,9 @@ type supply struct {
 
 // depths says how deep a stream is in each thing that nests, other than spans.
 type depths struct {
-	nesting   int32 // collections
-	recursion int32 // generators that refer to themselves
-	trees     int32
+	nesting   int16 // collections
+	recursion int16 // generators that refer to themselves
+	trees     int16
 	headings  uint8 // of the journal
 }
 
@@ -278,17 +277,39 @@ func (s *Stream) bytes(lo, hi int) string {
 	return s.choose(r).Data
 }
 
-// BytesAndBool is [Stream.Bytes] and then a boolean. After no bytes, that is a value with even
-// odds. After any, it has the role Tuning and is true with probability p.
-func (s *Stream) BytesAndBool(lo, hi int, p float64) (string, bool) {
+// edgeBytes is part of the format of saved failures.
+const edgeBytes = "\x00\x00\x00\x01\x01\x02\x03\x04\n \x7f\x80\xfe\xff\xff\xff"
+
+// ByteSliceAs is [Stream.Bytes] for a slice, which may be nil if it is empty. It is a complete draw
+// of the type drawnAs, unless that is nil. See [Stream.IsPlain].
+func (s *Stream) ByteSliceAs(drawnAs journal.Scalar, lo, hi int) (data []byte) {
 	s.lock()
-	data, role := s.bytes(lo, hi), choice.Tuning
-	if data == "" {
+	text := s.bytes(lo, hi)
+	// After no bytes, a boolean says whether the slice is not nil. After any, it keeps an empty
+	// slice from taking more choices than a longer one. In layout 1 it then often turns the bytes
+	// into edge values. That stays possible, so that such a case can be shrunk.
+	role, p := choice.Tuning, choice.Negligible
+	if text == "" {
 		role, p = choice.Value, 0.5
+	} else if s.c.Layout == choice.Layout1 {
+		p = 0.3
 	}
-	b := s.boolean(role, p, Undecided).Bool()
+	isSet := s.boolean(role, p, Undecided).Bool()
+	if isSet || text != "" {
+		data = make([]byte, len(text))
+		copy(data, text)
+	}
+	if isSet {
+		for i, b := range data {
+			data[i] = edgeBytes[b/16]
+		}
+		text = string(data)
+	}
+	if drawnAs != nil && !s.Generating() {
+		s.addLatest(2).SetBytes(drawnAs, text, data == nil)
+	}
 	s.mu.Unlock()
-	return data, b
+	return data
 }
 
 // Text returns from lo to hi characters of letters, which must not be empty.
@@ -350,22 +371,10 @@ func (s *Stream) Close() {
 
 func (s *Stream) open(label uint64) {
 	s.openSpans = append(s.openSpans, int32(len(s.Record.Spans)))
-	span := extend(&s.Record.Spans)
+	s.Record.Spans = append(s.Record.Spans, choice.Span{})
+	span := &s.Record.Spans[len(s.Record.Spans)-1]
 	span.Label, span.Start, span.Depth = label, int32(len(s.Record.Choices)), int32(len(s.openSpans))
 	s.source.StartSpan(label)
-}
-
-// extend appends a zero element to list, and returns it. Filling that in place is several
-// times as fast as appending a struct that has just been put together.
-func extend[E any](list *[]E) *E {
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, 1)
-	}
-	*list = (*list)[:n+1]
-	var zero E
-	(*list)[n] = zero
-	return &(*list)[n]
 }
 
 func (s *Stream) close(discard bool) {
@@ -380,7 +389,7 @@ func (s *Stream) close(discard bool) {
 }
 
 // Descend adds n to the depth of generators that refer to themselves, and returns that depth.
-func (s *Stream) Descend(n int32) int {
+func (s *Stream) Descend(n int16) int {
 	s.lock()
 	defer s.mu.Unlock()
 	s.recursion += n
@@ -388,7 +397,7 @@ func (s *Stream) Descend(n int32) int {
 }
 
 // InTree adds n to the number of trees that are being drawn.
-func (s *Stream) InTree(n int32) {
+func (s *Stream) InTree(n int16) {
 	s.lock()
 	defer s.mu.Unlock()
 	s.trees += n

@@ -99,7 +99,7 @@ func Set[V any](e *Entry, v V) {
 	e.SetScalar(ScalarOf[V](), bits)
 }
 
-// A Scalar stands for a boolean, integer, floating-point or string type.
+// A Scalar stands for a boolean, integer, floating-point or string type, or for []byte.
 type Scalar any
 
 // ScalarOf returns the Scalar for V.
@@ -110,6 +110,14 @@ func (e *Entry) SetScalar(of Scalar, bits uint64) { e.scalar, e.bits, e.boxed = 
 
 // SetText is [Set] for a string of the given type.
 func (e *Entry) SetText(of Scalar, text string) { e.scalar, e.text, e.boxed = true, text, of }
+
+// SetBytes is [Set] for a byte slice with the contents text. The entry does not see later changes to the slice.
+func (e *Entry) SetBytes(of Scalar, text string, isNil bool) {
+	e.SetText(of, text)
+	if !isNil {
+		e.bits = 1
+	}
+}
 
 // Value returns the entry's value, with any changes that the test has made through it.
 func (e *Entry) Value() any {
@@ -126,8 +134,10 @@ func (e *Entry) Value() any {
 		v.SetFloat(math.Float64frombits(e.bits))
 	case v.Kind() == reflect.String:
 		v.SetString(e.text)
-	default:
+	case v.Kind() == reflect.Bool:
 		v.SetBool(e.bits == 1)
+	case e.bits == 1:
+		v.SetBytes([]byte(e.text))
 	}
 	return v.Interface()
 }

@@ -17,7 +17,7 @@ import (
 // controls the goroutines of each case.
 
 func newScheduler(x *executor, c *draw.Case) *schedule.Scheduler {
-	c.LeaveOpen()
+	c.Root.LeaveOpen()
 	options := schedule.Options{Plan: c.Plan, Unbounded: c.Unbounded, Traced: c.Capture}
 	if x.live {
 		options.OnSwitch = func(s schedule.Switch) { child.Send(event{Kind: switched, Switch: &s}) }

@@ -82,7 +82,7 @@ func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choi
 	}
 	if len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && r.Kind != choice.Boolean && s.sweep < 0 {
 		const tries = 3
-		for i := 0; i < tries && err == nil && s.repeats.has(earlier, c); i++ {
+		for i := 0; i < tries && err == nil && s.repeats.has(hashChoices(earlier, c.Bits, c.Data)); i++ {
 			c, err = s.proposeAnother(r, earlier)
 		}
 	}
@@ -250,32 +250,33 @@ const maxRepeatLen = 3
 // repeats remembers the hashes of recent short cases.
 type repeats [1024]uint32
 
-func hashChoices(earlier []choice.Choice, last choice.Choice) uint64 {
-	add := func(hash uint64, c *choice.Choice) uint64 {
-		if n := len(c.Data); n > 0 { // A false match only has a string made anew.
-			hash += uint64(c.Data[0]) | uint64(c.Data[n/3])<<8 | uint64(c.Data[n/2])<<16 | uint64(c.Data[n-1])<<24 | uint64(n)<<32
-		}
-		hash = (hash + c.Bits + 1) * 0x9E3779B97F4A7C15
-		return hash ^ hash>>29
-	}
+// hashChoices returns the hash of earlier and then one more choice, which has the given Bits and Data.
+func hashChoices(earlier []choice.Choice, bits uint64, data string) uint64 {
 	var hash uint64
 	for i := range earlier {
-		hash = add(hash, &earlier[i])
+		hash = addToHash(hash, earlier[i].Bits, earlier[i].Data)
 	}
-	return add(hash, &last) * 0xBF58476D1CE4E5B9
+	return addToHash(hash, bits, data) * 0xBF58476D1CE4E5B9
+}
+
+func addToHash(hash, bits uint64, data string) uint64 {
+	if n := len(data); n > 0 { // A false match only has a string made anew.
+		hash += uint64(data[0]) | uint64(data[n/3])<<8 | uint64(data[n/2])<<16 | uint64(data[n-1])<<24 | uint64(n)<<32
+	}
+	hash = (hash + bits + 1) * 0x9E3779B97F4A7C15
+	return hash ^ hash>>29
 }
 
 func (r *repeats) slot(hash uint64) *uint32 { return &r[hash>>54] }
 
 func (r *repeats) add(choices []choice.Choice) {
 	if last := len(choices) - 1; 0 <= last && last < maxRepeatLen {
-		hash := hashChoices(choices[:last], choices[last])
+		hash := hashChoices(choices[:last], choices[last].Bits, choices[last].Data)
 		*r.slot(hash) = uint32(hash>>16) | 1
 	}
 }
 
-// has reports whether earlier and then last were all the choices of a recent case.
-func (r *repeats) has(earlier []choice.Choice, last choice.Choice) bool {
-	hash := hashChoices(earlier, last)
+// has reports whether a recent case had the given hash.
+func (r *repeats) has(hash uint64) bool {
 	return *r.slot(hash) == uint32(hash>>16)|1
 }

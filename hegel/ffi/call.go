@@ -76,7 +76,7 @@ func (c *Context) Queue() *Context {
 func (c *Context) ready() context {
 	c.queueNext = false
 	if c.batch.count > 0 {
-		_ = c.send() // as Queue says
+		_ = c.send() // The error of a queued call may be lost.
 	}
 	return c.handle
 }

@@ -39,7 +39,7 @@ func (c *Context) Free() error {
 func (c *Context) LastError() string {
 	handle := c.ready()
 	if handle == 0 {
-		return "" // without a call, as Load asks for the version before it binds the rest
+		return "" // Load asks for the version before it binds the symbol that gives messages.
 	}
 	return contextLastError.viaPurego(handle).copy()
 }

@@ -26,7 +26,7 @@ func strArray(items []string) *str {
 	if items == nil {
 		return nil
 	}
-	array := make([]str, len(items)+1) // so that an empty one has an address
+	array := make([]str, len(items)+1) // The extra element gives an empty array an address.
 	for i, item := range items {
 		array[i] = strOf(item)
 	}

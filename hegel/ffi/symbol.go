@@ -82,7 +82,7 @@ func (e *entry) assignSlots(signature reflect.Type) bool {
 	integer, float := uint8(0), uint8(integerWords)
 	for i := range signature.NumIn() {
 		arg := signature.In(i)
-		pair := arg.Size() > 8 // a struct of two words
+		pair := arg.Size() > 8 // Such an argument is a struct of two words.
 		switch {
 		case !slices.Contains([]uintptr{1, 4, 8, 16}, arg.Size()), pair && (runtime.GOOS == "windows" || integer > lastPairWord):
 			return false

@@ -63,7 +63,7 @@ func (c *Context) TestCaseSetWorker(tc TestCase, worker int64) error {
 // MarkComplete ends the case. origin identifies the bug in an interesting one.
 func (c *Context) MarkComplete(tc TestCase, status Status, origin string) error {
 	if status != StatusInteresting {
-		return call3(c, markComplete, tc, status, nil) // only a failure has an origin
+		return call3(c, markComplete, tc, status, nil) // Only a failure has an origin.
 	}
 	kept := &c.origins[c.batch.count]
 	*kept = strOf(origin)

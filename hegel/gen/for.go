@@ -22,7 +22,7 @@ import (
 // Whatever For cannot fill is a usage error that names the path to it: an unexported field,
 // a channel, a function, or an interface without [Implementations]. Use an [Override] there.
 func For[V any](overrides ...Override) Generator[V] {
-	p, _ := shapes.Get(step{typ: reflect.TypeFor[V]()}, newShape) // which has no errors
+	p, _ := shapes.Get(step{typ: reflect.TypeFor[V]()}, newShape) // newShape has no errors.
 	var fillers []filler
 	var hooks []func(reflect.StructField) any
 	for _, o := range overrides {

@@ -187,7 +187,7 @@ func (q *Sequence) listUnused() {
 	s := q.s
 	s.lock()
 	defer s.mu.Unlock()
-	key := 0 // the place of that integer within an element
+	key := 0 // This is the place of that integer within an element.
 	if q.varies {
 		key = 1
 	}

@@ -11,7 +11,7 @@ import (
 func run(cmd *exec.Cmd) error {
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
-	cmd.WaitDelay = 5 * time.Second // the children of a killed command may keep its pipes open
+	cmd.WaitDelay = 5 * time.Second // The children of a killed command may keep its pipes open.
 	err := cmd.Run()
 	if message := strings.TrimSpace(stderr.String()); err != nil && message != "" {
 		return fmt.Errorf("%w: %s", err, strings.ReplaceAll(message, "\n", "\n\t"))

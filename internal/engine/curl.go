@@ -18,10 +18,10 @@ func curl(ctx context.Context, url string) (io.ReadCloser, error) {
 			continue
 		}
 		cmd := exec.CommandContext(ctx, program,
-			"--disable", // ignores .curlrc, but only as the first argument
+			"--disable", // This ignores .curlrc, but only as the first argument.
 			"--silent", "--show-error", "--fail", "--location", "--globoff",
 			"--proto", "=http,https", "--proto-redir", "=http,https",
-			"--speed-time", "120", // ends a stalled curl that has outlived this process
+			"--speed-time", "120", // This ends a stalled curl that has outlived this process.
 			"--url", url)
 		body, output := io.Pipe()
 		cmd.Stdout = output

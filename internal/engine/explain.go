@@ -41,7 +41,7 @@ func diagnose(path string, loadErr error) string {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 	}
 	switch {
-	case says("Error loading shared library", "Error relocating"): // only musl's loader words it so
+	case says("Error loading shared library", "Error relocating"): // Only musl's loader uses these words.
 		return "The cause is that " + ErrMusl.Error() + "."
 	case says("version `GLIBC_"):
 		return "This system's glibc is too old: libhegel needs 2.34 or later. " +

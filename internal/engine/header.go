@@ -90,10 +90,10 @@ func (m *image) scanELF() string {
 	if m.field(4, 2) != littleEndian64 {
 		return otherArchitecture
 	}
-	m.claim(m.field(40, 8), m.field(58, 2)*m.field(60, 2)) // the section table
+	m.claim(m.field(40, 8), m.field(58, 2)*m.field(60, 2)) // This is the section table.
 	segment, stride := m.field(32, 8), m.field(54, 2)
 	for left := m.field(56, 2); left > 0 && !m.cutShort(); left-- {
-		m.claim(m.field(segment+8, 8), m.field(segment+32, 8)) // p_offset, p_filesz
+		m.claim(m.field(segment+8, 8), m.field(segment+32, 8)) // These are p_offset and p_filesz.
 		segment += stride
 	}
 	return architecture(m.field(18, 2), 62, 183)
@@ -104,7 +104,7 @@ func (m *image) scanMachO() string {
 	command := uint64(32)
 	for left := m.field(16, 4); left > 0 && !m.cutShort(); left-- {
 		if m.field(command, 4) == segment64 {
-			m.claim(m.field(command+40, 8), m.field(command+48, 8)) // fileoff, filesize
+			m.claim(m.field(command+40, 8), m.field(command+48, 8)) // These are fileoff and filesize.
 		}
 		command += max(m.field(command+4, 4), smallestCommand)
 	}
@@ -114,9 +114,9 @@ func (m *image) scanMachO() string {
 func (m *image) scanPE() string {
 	const stride = 40
 	header := m.field(60, 4)
-	section := header + 24 + m.field(header+20, 2) // after the optional header
+	section := header + 24 + m.field(header+20, 2) // The sections follow the optional header.
 	for left := m.field(header+6, 2); left > 0 && !m.cutShort(); left-- {
-		m.claim(m.field(section+20, 4), m.field(section+16, 4)) // PointerToRawData, SizeOfRawData
+		m.claim(m.field(section+20, 4), m.field(section+16, 4)) // These are PointerToRawData and SizeOfRawData.
 		section += stride
 	}
 	return architecture(m.field(header+4, 2), 0x8664, 0xaa64)

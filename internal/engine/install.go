@@ -11,8 +11,8 @@ import (
 //
 // Processes take no lock. Each works in its own scratch folder and ends with a
 // rename, so the file is never seen half written. The first to finish removes
-// every scratch folder, which clears up after killed processes too. Its rivals
-// may fail for that, and then find the file in place.
+// every scratch folder, which clears up after killed processes too. The others
+// may fail because of that, and then find the file in place.
 func (b Build) install(dir string, obtain func(scratch string) ([]byte, error)) (path string, err error) {
 	var scratch string
 	if dir == "" {
@@ -27,7 +27,7 @@ func (b Build) install(dir string, obtain func(scratch string) ([]byte, error)) 
 
 	path = b.destination(scratch)
 	library, err := obtain(scratch)
-	if err == nil && !b.isAt(path) { // a rival's copy may be loaded by now, so it stays
+	if err == nil && !b.isAt(path) { // Another process's copy may be loaded by now, so it stays.
 		err = writeAndRename(filepath.Join(scratch, b.File), path, library)
 	}
 	if err != nil && !b.isAt(path) {

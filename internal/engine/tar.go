@@ -28,7 +28,7 @@ func member(archive io.Reader, name string, limit int64) (io.Reader, error) {
 			return nil, err
 		case header.Name != name || header.Typeflag != tar.TypeReg:
 			continue
-		case header.Size > limit: // a sparse file can be larger than its archive
+		case header.Size > limit: // A sparse file can be larger than its archive.
 			return nil, fmt.Errorf("%s is larger than %d bytes", name, limit)
 		}
 		return files, nil

@@ -41,7 +41,7 @@ func isSameInMessage(path cmp.Path, a, b reflect.Value) bool {
 	if field, ok := path.Last().(cmp.StructField); ok {
 		owner := path.Index(-2).Type()
 		switch field.Name() {
-		case "XXX_sizecache": // of older generators
+		case "XXX_sizecache": // Older generators write this field.
 			return true
 		case "state", "sizeCache":
 			return traitsOf(owner).message

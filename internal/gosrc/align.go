@@ -32,7 +32,7 @@ func alignFields(rows [][]string) string {
 			lines, owner = append(lines, strings.Split(line, "\x00")), append(owner, i)
 		}
 	}
-	const columns = 2 // the name and the type; nothing follows the tag
+	const columns = 2 // The name and the type are aligned. Nothing follows the tag.
 	for column := range columns {
 		widths := make([]int, len(lines))
 		for i, cells := range lines {
@@ -91,7 +91,7 @@ func codeSize(line string) (size int) {
 	for line != "" {
 		step := 1
 		if line[0] == '"' {
-			literal, _ := strconv.QuotedPrefix(line) // empty if the quote is mere prose
+			literal, _ := strconv.QuotedPrefix(line) // It is empty if the quote does not start a string.
 			step = max(len(literal), 1)
 		} else if strings.HasPrefix(line, " /*") {
 			_, line, _ = strings.Cut(line, "*/")

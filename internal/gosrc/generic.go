@@ -100,7 +100,7 @@ func (r *argumentReader) readField() (field fieldSource) {
 	field.typeName = r.readUntil(func() bool { return atEnd(r.rest) })
 	if tag, err := strconv.QuotedPrefix(strings.TrimPrefix(r.rest, " ")); err == nil {
 		r.skip(" " + tag)
-		field.tag, _ = strconv.Unquote(tag) // QuotedPrefix has checked it
+		field.tag, _ = strconv.Unquote(tag) // QuotedPrefix has checked it.
 	}
 	if aliased {
 		return r.embed(field)
@@ -111,7 +111,7 @@ func (r *argumentReader) readField() (field fieldSource) {
 // splitSymbol splits a linker's name. path is empty if it has none.
 func splitSymbol(symbol string) (path, name string) {
 	dot := strings.LastIndex(symbol, ".")
-	name, _, _ = strings.Cut(symbol[dot+1:], "·") // which numbers the types inside functions
+	name, _, _ = strings.Cut(symbol[dot+1:], "·") // The linker numbers the types inside functions after this dot.
 	return strings.ReplaceAll(symbol[:max(dot, 0)], "%2e", "."), name
 }
 

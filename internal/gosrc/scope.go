@@ -53,8 +53,8 @@ func (s *scope) canImport(path string) bool {
 	return internal < 0 || internal > 0 && strings.HasPrefix(strings.TrimSuffix(s.pkgPath, "_test")+"/", path[:internal])
 }
 
-// isForeign reports whether a field or method, given by its PkgPath, is another
-// package's secret.
+// isForeign reports whether a field or method, given by its PkgPath, is unexported
+// and belongs to another package.
 func (s *scope) isForeign(pkgPath string) bool { return pkgPath != "" && pkgPath != s.pkgPath }
 
 func (s *scope) typeName(t reflect.Type) string {

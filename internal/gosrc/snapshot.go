@@ -273,8 +273,8 @@ func (s *snapshot) structLiteral(v reflect.Value, at slot) *node {
 	return list(formFields, s.literalName(v.Type(), at), keys, items)
 }
 
-// summary returns what a struct says about itself, if its fields are all another
-// package's secrets.
+// summary returns what a struct says about itself, if its fields are all unexported
+// and belong to another package.
 func (s *snapshot) summary(v reflect.Value) (string, bool) {
 	for field := range v.Type().Fields() {
 		if !s.isForeign(field.PkgPath) || isBookkeeping(v.Type(), field) {

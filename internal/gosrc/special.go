@@ -131,7 +131,7 @@ func (s *snapshot) bigInt(n *big.Int) expression {
 	}
 	base := 10
 	if n.BitLen() > 1<<12 {
-		base = 16 // which takes linear time
+		base = 16 // Unlike decimal digits, these take linear time to write.
 	}
 	name, digits := s.std("math/big", "Int"), n.Text(base)
 	source := wrapper("func() *"+name+" {\n\tdigits := ", quoted(digits),

@@ -20,7 +20,7 @@ func (n *node) cost(depth int) int { return n.size + n.tabs + n.lines*(depth+1) 
 func trim(n *node, budget, depth int) *node {
 	size := n.cost(depth)
 	if n.form == formString && size <= budget {
-		size = len(quote(n.content)) // a long string's size leaves out its escapes
+		size = len(quote(n.content)) // The size of a long string leaves out its escapes.
 	}
 	if size <= max(budget, leastShare) {
 		return n

@@ -124,7 +124,7 @@ func (r relation) times(n int) relation {
 func (r relation) repeated(least, most int) relation {
 	extra := most - least
 	if most == unbounded {
-		extra = len(r) // a longer path visits no new boundary
+		extra = len(r) // A longer path visits no new boundary.
 	}
 	return r.times(least).then(r.or(stay).times(extra))
 }

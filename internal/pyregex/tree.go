@@ -74,7 +74,7 @@ func fromSyntax(re *syntax.Regexp) *node {
 		return repeat(parts[0], re.Min, re.Max)
 	case syntax.OpAlternate, syntax.OpNoMatch:
 		return anyOf(parts...)
-	default: // a concatenation, a capture or the empty string
+	default: // It is a concatenation, a capture or the empty string.
 		return sequence(parts...)
 	}
 }

@@ -209,7 +209,7 @@ func (t *Teller) Name(e journal.Entry) string {
 	if e.Text != "" || len(names) == 0 {
 		return e.Text
 	}
-	return names[nth%len(names)] // a function that is inlined twice has its calls twice
+	return names[nth%len(names)] // A function that is inlined twice has its calls twice.
 }
 
 // clip leaves out the middle of a long text.

@@ -27,7 +27,7 @@ func (f *parsedFile) drawsAfter(line int) (yes, known bool) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			if calleeName(n) == ".Steps" && f.callLine(n) == line {
-				return false // its rules draw only in steps, and an example lists all of those
+				return false // Its rules draw only in steps, and an example lists all of those.
 			}
 			yes = yes || f.callLine(n) > line && f.draws(n)
 		case *ast.ForStmt:

@@ -50,7 +50,7 @@ func (t traceback) waitsForCoroutine() bool {
 
 // describe returns [Spot.Guarded] and [Spot.Primary] for the goroutine's own frames.
 func (t traceback) describe() (guarded, primary bool) {
-	const mainGoroutine = "1" // whose traceback leaves out runtime.main
+	const mainGoroutine = "1" // Its traceback leaves out runtime.main.
 	frames := t.frames()
 	if slices.ContainsFunc(frames, func(f *Frame) bool { return f.owner == guard }) {
 		return true, false

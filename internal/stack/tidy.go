@@ -18,7 +18,7 @@ func Tidy(message string) string {
 	if !strings.Contains(message, l.module+"/internal/") {
 		return message
 	}
-	outside := false // past Guard, where frames are no part of the case
+	outside := false // The frames past Guard are no part of the case.
 	return placeLine().ReplaceAllStringFunc(message, func(line string) string {
 		file := placeLine().FindStringSubmatch(line)[1]
 		if outside = outside || file == l.module+"/internal/stack/walk.go"; outside || l.ownerOf(file, "") >= standard {

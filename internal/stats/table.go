@@ -29,7 +29,7 @@ func (t *Tally) Table() string {
 	}
 	t.writeClasses(w)
 	t.writeNumbers(w)
-	_ = w.Flush() // a Builder does not fail
+	_ = w.Flush() // Writing to a Builder cannot fail.
 	var lines []string
 	for line := range strings.Lines(text.String()) {
 		lines = append(lines, strings.TrimRight(line, " \n"))

@@ -138,7 +138,7 @@ func (t *Tally) observe(o Observation) {
 	}
 	limit := maxLabels
 	if o.Kind == Cover {
-		limit = math.MaxInt // a requirement is never dropped
+		limit = math.MaxInt // A requirement is never dropped.
 	}
 	c := find(&t.classes, o.Label, limit)
 	if c == nil {

@@ -16,7 +16,7 @@ func get(ctx context.Context, address string) (io.ReadCloser, error) {
 	}
 	response, err := http.DefaultClient.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return nil, failure.Err // the caller names the URL, without its credentials
+		return nil, failure.Err // The caller names the URL, without its credentials.
 	}
 	if response.StatusCode != http.StatusOK {
 		return nil, errors.Join(errors.New(response.Status), response.Body.Close())

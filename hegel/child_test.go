@@ -13,9 +13,6 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// emulated is whether the tests run under an emulator, where a binary cannot start itself again.
-var emulated = os.Getenv("PUREHEGEL_TEST_EXEC") != ""
-
 // A family runs the fixture "process", and keeps track of its children and its files.
 type family struct {
 	t                   *testing.T
@@ -45,7 +42,7 @@ func withChildren(t *testing.T) family {
 }
 
 func (f family) variables() []string {
-	return []string{"HEGEL_SEED=1", "HEGEL_DATABASE=" + f.database, "TMPDIR=" + f.temporary, "CHILDREN=" + f.list, "GORACE=atexit_sleep_ms=0"}
+	return []string{"HEGEL_SEED=1", "HEGEL_DATABASE=" + f.database, "TMPDIR=" + f.temporary, "CHILDREN=" + f.list, promptExit}
 }
 
 func (f family) children() []string { return strings.Fields(readFile(f.t, f.list)) }

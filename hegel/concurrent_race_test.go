@@ -9,9 +9,6 @@ import (
 	"github.com/purehegel/purehegel/hegel"
 )
 
-// The detector waits a second before a process that had a race exits.
-const promptExit = "GORACE=atexit_sleep_ms=0"
-
 func TestConcurrentRaceIsReportedWithItsCase(t *testing.T) {
 	for seed := range unlessShort(20, 4) {
 		report := machinesReport(t, "TestRacyRules", promptExit, fmt.Sprint("HEGEL_SEED=", seed))
@@ -34,11 +31,8 @@ func TestConcurrentRaceIsReportedThoughRulesHandValuesOver(t *testing.T) {
 }
 
 func TestConcurrentRulesThatLockHaveNoRace(t *testing.T) {
-	result := machinesFixture(t).Run(t, "TestRacyRules.*", promptExit, "FIXED=1", "HEGEL_TEST_CASES=10",
-		fmt.Sprint("-test.count=", unlessShort(20, 4)))
-	if !result.Passed {
-		t.Error(result.Output)
-	}
+	wantPassed(t, machinesFixture(t).Run(t, "TestRacyRules.*", promptExit, "FIXED=1", "HEGEL_TEST_CASES=10",
+		fmt.Sprint("-test.count=", unlessShort(20, 4))))
 }
 
 func TestConcurrentRaceIsNotHiddenByTheLibrary(t *testing.T) {

@@ -52,8 +52,6 @@ func TestEqualComparesByValue(t *testing.T) {
 	}
 }
 
-func TestEqualComparesProtobufMessages(t *testing.T) {
-	if result := testenv.Build(t, "protobuf").Run(t, "Test.*"); !result.Passed {
-		t.Error(result.Output)
-	}
+func TestEqualAndForHandleProtobufMessages(t *testing.T) {
+	wantPassed(t, testenv.Build(t, "protobuf").Run(t, "Test.*"))
 }

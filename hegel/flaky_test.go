@@ -14,11 +14,11 @@ func TestFailureThatHappensOnceKeepsItsEvidence(t *testing.T) {
 		within func(*hegel.T, func(*hegel.T))
 		option hegel.Option
 	}{
-		"case":    {within: func(t *hegel.T, f func(*hegel.T)) { f(t) }},
-		"engine":  {func(t *hegel.T, f func(*hegel.T)) { f(t) }, hegel.Engine(hegel.EngineOnly)},
-		"workers": {func(t *hegel.T, f func(*hegel.T)) { f(t) }, hegel.Workers(3)},
-		"Go":      {within: func(t *hegel.T, f func(*hegel.T)) { t.Go(f) }},
-		"step":    {within: func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("rule", f)) }},
+		"case":    {within: places["case"]},
+		"engine":  {places["case"], hegel.Engine(hegel.EngineOnly)},
+		"workers": {places["case"], hegel.Workers(3)},
+		"Go":      {within: places["Go"]},
+		"step":    {within: places["step"]},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var calls atomic.Int32

@@ -19,9 +19,7 @@ type corpusDir string
 func newCorpusDir(t *testing.T) corpusDir {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "corpus")
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // Wine cannot
 	return corpusDir(dir)
 }
@@ -32,12 +30,8 @@ func (c corpusDir) path(elements ...string) string {
 
 func (c corpusDir) add(t *testing.T, target, name string, input []byte) {
 	t.Helper()
-	if err := os.MkdirAll(c.path(target), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(c.path(target, name), fmt.Appendf(nil, "go test fuzz v1\r\n[]byte(%q)\r\n", input), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	check(t, os.MkdirAll(c.path(target), 0o777))
+	check(t, os.WriteFile(c.path(target, name), fmt.Appendf(nil, "go test fuzz v1\r\n[]byte(%q)\r\n", input), 0o666))
 }
 
 func (c corpusDir) addNoise(t *testing.T, target string, files int) {
@@ -60,7 +54,7 @@ func (c corpusDir) run(t *testing.T, args ...string) testenv.Result {
 // fuzz runs target under Go's fuzzer, with the given -fuzztime.
 func (c corpusDir) fuzz(t *testing.T, target, fuzztime string) testenv.Result {
 	t.Helper()
-	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
+	if emulated {
 		t.Skip("Go's fuzzer starts its workers without the emulator")
 	}
 	return c.run(t, "-test.run=^$", "-test.fuzz=^"+target+"$", "-test.fuzztime="+fuzztime, "-test.parallel=1",
@@ -158,11 +152,8 @@ func TestFuzzEndsOnAnyTape(t *testing.T) {
 	}
 	corpus.add(t, "FuzzUntilLucky", "empty", nil)
 	result := corpus.run(t, "-test.run=^Fuzz(Greedy|UntilLucky)$/^[^s]", "-test.v")
-	wantText(t, result.Output, "--- SKIP: FuzzUntilLucky/empty")
+	wantPassed(t, result, "--- SKIP: FuzzUntilLucky/empty")
 	wantText(t, result.Output, "FuzzGreedy/all255")
-	if !result.Passed {
-		t.Error(result.Output)
-	}
 }
 
 func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
@@ -185,9 +176,7 @@ func TestFuzzRerunLineNamesTheCorpusFile(t *testing.T) {
 		wantText(t, corpus.run(t, "-test.run="+patterns[0]).Output, "--- FAIL: FuzzThreshold/"+onlyFile(), "n := 417 ")
 	}
 	fuzzThenRerun()
-	if err := os.Rename(corpus.path("FuzzThreshold", onlyFile()), corpus.path("FuzzThreshold", "renamed")); err != nil {
-		t.Fatal(err)
-	}
+	check(t, os.Rename(corpus.path("FuzzThreshold", onlyFile()), corpus.path("FuzzThreshold", "renamed")))
 	fuzzThenRerun()
 }
 

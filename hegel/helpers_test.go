@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
@@ -24,7 +25,33 @@ var (
 	explicitOnly = hegel.Phases(hegel.PhaseExplicit)
 )
 
+// emulated is whether the tests run under an emulator, where a binary cannot start itself again.
+var emulated = os.Getenv("PUREHEGEL_TEST_EXEC") != ""
+
+// promptExit is a setting that keeps the race detector from waiting a second before a process exits.
+const promptExit = "GORACE=atexit_sleep_ms=0"
+
 func idle(*hegel.T) {}
+
+// onGoroutine calls f on a goroutine that the case does not know of, and waits for it.
+func onGoroutine(f func()) {
+	var wg sync.WaitGroup
+	wg.Go(f)
+	wg.Wait()
+}
+
+// places has each place in a case where the user's code can run, as a function that runs f there.
+var places = map[string]func(t *hegel.T, f func(*hegel.T)){
+	"case":      func(t *hegel.T, f func(*hegel.T)) { f(t) },
+	"Go":        (*hegel.T).Go,
+	"cleanup":   func(t *hegel.T, f func(*hegel.T)) { t.Cleanup(func() { f(t) }) },
+	"generator": func(t *hegel.T, f func(*hegel.T)) { gen.Custom(func(t *hegel.T) int { f(t); return 0 }).Draw(t) },
+	"step":      func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.MaxSteps(2), hegel.Rule("rule", f)) },
+	"worker": func(t *hegel.T, f func(*hegel.T)) {
+		t.Steps(hegel.MaxSteps(2), hegel.Concurrent(2), hegel.Rule("rule", f))
+	},
+	"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("rule", idle), hegel.Invariant("check", f)) },
+}
 
 // seeded is hegel.Run with a fixed seed, which options may replace.
 func seeded(property func(*hegel.T), options ...hegel.Option) error {
@@ -33,9 +60,7 @@ func seeded(property func(*hegel.T), options ...hegel.Option) error {
 
 func mustPass(t *testing.T, property func(*hegel.T), options ...hegel.Option) {
 	t.Helper()
-	if err := seeded(property, options...); err != nil {
-		t.Fatal(err)
-	}
+	check(t, seeded(property, options...))
 }
 
 // mustFail returns the property's only failure.
@@ -211,6 +236,16 @@ func writeFile(t testing.TB, dir, name, contents string) string {
 	path := filepath.Join(dir, name)
 	check(t, os.WriteFile(path, []byte(contents), 0o666))
 	return path
+}
+
+// writeModule makes dir a module that uses this checkout, with source as its only file of tests.
+func writeModule(t *testing.T, dir, source string) {
+	t.Helper()
+	const module = "github.com/purehegel/purehegel"
+	goMod := strings.Replace(readFile(t, filepath.Join(testenv.Root(), "go.mod")), "module "+module, "module user", 1)
+	writeFile(t, dir, "go.mod", fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", goMod, module, filepath.ToSlash(testenv.Root())))
+	writeFile(t, dir, "go.sum", readFile(t, filepath.Join(testenv.Root(), "go.sum")))
+	writeFile(t, dir, "user_test.go", source)
 }
 
 // withGo readies a command that calls the go tool in dir, which then runs tests as this one is run.

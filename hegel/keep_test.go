@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -129,11 +128,7 @@ var (
 // failGenerated runs source as the tests of a module in dir, and returns the report of each that fails.
 func failGenerated(t *testing.T, dir, source string, settings ...string) map[string]string {
 	t.Helper()
-	const module = "github.com/purehegel/purehegel"
-	goMod := strings.Replace(readFile(t, filepath.Join(testenv.Root(), "go.mod")), "module "+module, "module generated", 1)
-	writeFile(t, dir, "go.mod", fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", goMod, module, filepath.ToSlash(testenv.Root())))
-	writeFile(t, dir, "go.sum", readFile(t, filepath.Join(testenv.Root(), "go.sum")))
-	writeFile(t, dir, "generated_test.go", source)
+	writeModule(t, dir, source)
 	cmd := withGo(dir, exec.Command("go", "test", "-count=1", "-gcflags=-N -l"))
 	cmd.Env = append(cmd.Env, settings...)
 	reports := map[string]string{}

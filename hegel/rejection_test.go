@@ -2,20 +2,12 @@ package hegel_test
 
 import (
 	"fmt"
-	"sync"
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/hegel/pool"
 )
-
-// onGoroutine calls f on a goroutine that the case does not know of, and waits for it.
-func onGoroutine(f func()) {
-	var wg sync.WaitGroup
-	wg.Go(f)
-	wg.Wait()
-}
 
 // rejections has each way in which a property can reject its input.
 var rejections = map[string]func(*hegel.T){
@@ -36,15 +28,6 @@ func TestFailureOutranksEveryRejection(t *testing.T) {
 		"Error in a goroutine": func(t *hegel.T) { onGoroutine(func() { t.Error("bad") }) },
 		"Fatal in a goroutine": func(t *hegel.T) { onGoroutine(func() { t.Fatal("bad") }) },
 		"cleanup":              func(t *hegel.T) { t.Cleanup(func() { panic("bad") }) },
-	}
-	places := map[string]func(*hegel.T, func(*hegel.T)){
-		"case":      func(t *hegel.T, f func(*hegel.T)) { f(t) },
-		"Go":        func(t *hegel.T, f func(*hegel.T)) { t.Go(f) },
-		"cleanup":   func(t *hegel.T, f func(*hegel.T)) { t.Cleanup(func() { f(t) }) },
-		"generator": func(t *hegel.T, f func(*hegel.T)) { gen.Custom(func(t *hegel.T) int { f(t); return 0 }).Draw(t) },
-		"step":      func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("rule", f)) },
-		"worker":    func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Concurrent(2), hegel.Rule("rule", f)) },
-		"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("rule", idle), hegel.Invariant("check", f)) },
 	}
 	for rejection, reject := range rejections {
 		for failure, fail := range failures {

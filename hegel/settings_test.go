@@ -167,19 +167,16 @@ func TestGoTestSeesEverySetting(t *testing.T) {
 
 func TestChangedSettingsAreNotServedFromCache(t *testing.T) {
 	dir := t.TempDir()
-	writeFile(t, dir, "go.sum", readFile(t, filepath.Join(testenv.Root(), "go.sum")))
-	const module = "github.com/purehegel/purehegel"
-	writeFile(t, dir, "go.mod", fmt.Sprintf("module user\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, testenv.Root()))
-	writeFile(t, dir, "user_test.go", `package user
-import ("testing"; "`+module+`/hegel")
+	writeModule(t, dir, `package user
+import ("testing"; "github.com/purehegel/purehegel/hegel")
 func TestUser(t *testing.T) { hegel.Test(t, func(*hegel.T) {}) }`)
 	goTest := func(settings ...string) testenv.Result {
-		cmd := withGo(dir, exec.Command("go", "test", "-mod=mod", "-v", "."))
+		cmd := withGo(dir, exec.Command("go", "test", "-v", "."))
 		cmd.Env = append(append(cmd.Env, "HEGEL_CONFIG=", "HEGEL_DEFAULT_PROFILE=development"), settings...)
 		return testenv.Collect(t, cmd)
 	}
 	wantPassed(t, goTest(), "100 cases")
-	if os.Getenv("PUREHEGEL_TEST_EXEC") == "" { // go test caches nothing that it runs through an emulator
+	if !emulated { // The go command caches nothing that it runs through an emulator.
 		wantPassed(t, goTest(), "(cached)")
 	}
 	writeFile(t, dir, "hegel.toml", "[profiles.development]\ntest_cases = 7\n")

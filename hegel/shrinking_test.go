@@ -88,21 +88,6 @@ func TestValuesThatDependOnEachOtherShrinkTogether(t *testing.T) {
 	}
 }
 
-func TestBugThatWasFoundFirstIsStillNamed(t *testing.T) {
-	seen := false
-	f := mustFail(t, func(t *hegel.T) {
-		n := thousand.Draw(t)
-		if n > 500 {
-			seen = true
-			t.Fatal("large")
-		}
-		if seen && n > 200 {
-			t.Fatal("middling")
-		}
-	})
-	wantText(t, f, "n := 201 ", "middling", "which was found first: large")
-}
-
 func TestShrinkTimeEndsShrinking(t *testing.T) {
 	executions := 0
 	slow := func(t *hegel.T) {

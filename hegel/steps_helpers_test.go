@@ -31,9 +31,7 @@ func keptOption(t *testing.T, report string) hegel.Option {
 		t.Fatalf("no keep line in:\n%s", report)
 	}
 	call, err := parser.ParseExpr(lines[0])
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return evaluate(t, call).(hegel.Option)
 }
 

@@ -3,7 +3,6 @@ package hegel_test
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,45 +23,7 @@ func TestStepsTokenSaysWhenTheFailureIsGone(t *testing.T) {
 	for _, test := range []string{"TestHistory", "TestRounds", "TestFatalInAWorker"} {
 		replay := replaySetting(t, machinesReport(t, test))
 		wantText(t, machinesReport(t, test, replay), "the case in HEGEL_REPLAY failed")
-		result := machinesFixture(t).Run(t, test, replay, "FIXED=1")
-		wantText(t, result.Output, "the failure is gone")
-		if !result.Passed {
-			t.Errorf("%s failed:\n%s", test, result.Output)
-		}
-	}
-}
-
-func TestStepsErrorFailsItsOwnCase(t *testing.T) {
-	check := func(t *hegel.T, n int) {
-		if n >= 10 {
-			t.Errorf("n is %d", n)
-		}
-	}
-	for name, place := range map[string]func(*hegel.T, func(*hegel.T)){
-		"generator": func(t *hegel.T, f func(*hegel.T)) { gen.Custom(func(t *hegel.T) int { f(t); return 0 }).Draw(t) },
-		"rule":      func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", f), hegel.MaxSteps(2)) },
-		"rejected rule": func(t *hegel.T, f func(*hegel.T)) {
-			t.Steps(hegel.Rule("r", func(t *hegel.T) { f(t); t.Assume(!t.Failed()) }), hegel.MaxSteps(2))
-		},
-		"invariant": func(t *hegel.T, f func(*hegel.T)) { t.Steps(hegel.Rule("r", idle), hegel.Invariant("i", f)) },
-		"worker": func(t *hegel.T, f func(*hegel.T)) {
-			t.Steps(hegel.Rule("r", f), hegel.Concurrent(2), hegel.MaxSteps(2))
-		},
-		"cleanup": func(t *hegel.T, f func(*hegel.T)) { t.Cleanup(func() { f(t) }) },
-		"Go":      (*hegel.T).Go,
-		"goroutine": func(t *hegel.T, f func(*hegel.T)) {
-			done := make(chan struct{})
-			go func() { defer close(done); f(t) }()
-			<-done
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			failure := mustFail(t, func(t *hegel.T) {
-				n := gen.Range(0, 100).Draw(t)
-				place(t, func(t *hegel.T) { check(t, n) })
-			})
-			wantText(t, failure, "n := 10 ", ": n is 10\n")
-		})
+		wantPassed(t, machinesFixture(t).Run(t, test, replay, "FIXED=1"), "the failure is gone")
 	}
 }
 
@@ -83,32 +44,6 @@ func TestStepsThatCanNeverRunFail(t *testing.T) {
 		}, hegel.Cases(3))
 		wantText(t, err, "checked nothing", `["never" "fussy" "use"]`)
 	})
-}
-
-func tempDirHelper(tb testing.TB, n int, dirs *[]string) {
-	tb.Helper()
-	*dirs = append(*dirs, tb.TempDir())
-	if n >= 3 {
-		tb.Fatalf("n is %d", n)
-	}
-}
-
-func TestStepsWorkWithHelpersForTB(t *testing.T) {
-	var dirs []string
-	body := func(t *hegel.T) { tempDirHelper(t, gen.Range(0, 9).Draw(t), &dirs) }
-	want := mustFail(t, body)
-	for _, property := range []func(*hegel.T){
-		func(t *hegel.T) { gen.Custom(func(t *hegel.T) int { body(t); return 0 }).Draw(t) },
-		machineOf(hegel.Rule("r", body), hegel.MaxSteps(2)),
-	} {
-		if got := mustFail(t, property); got.Message != "n is 3" || got.Line != want.Line {
-			t.Errorf("got %v, want the failure of %v", got, want)
-		}
-	}
-	wantText(t, strings.Split(readFile(t, want.File), "\n")[want.Line-1], "body := ")
-	if _, err := os.Stat(dirs[0]); !os.IsNotExist(err) {
-		t.Errorf("%s outlived its case", dirs[0])
-	}
 }
 
 func TestStepsCheckInvariantsAtTheStartAndAfterEveryStep(t *testing.T) {

@@ -131,10 +131,12 @@ func TestChangingTheProcessNeedsASerialRun(t *testing.T) {
 	}
 }
 
-func TestHelpersWorkInBodiesAndGenerators(t *testing.T) {
+func TestHelpersWorkInBodiesGeneratorsAndRules(t *testing.T) {
+	var dir string
 	store := func(tb testing.TB, n int) int {
 		tb.Helper()
-		writeFile(tb, tb.TempDir(), "n", strconv.Itoa(n))
+		dir = tb.TempDir()
+		writeFile(tb, dir, "n", strconv.Itoa(n))
 		if n > 6 {
 			tb.Fatalf("cannot store %d", n)
 		}
@@ -144,9 +146,13 @@ func TestHelpersWorkInBodiesAndGenerators(t *testing.T) {
 	for i, property := range []func(*hegel.T){
 		func(t *hegel.T) { store(t, digit.Draw(t)) },
 		func(t *hegel.T) { gen.Custom(func(t *hegel.T) int { return store(t, digit.Draw(t)) }).Draw(t) },
+		machineOf(hegel.MaxSteps(2), hegel.Rule("store", func(t *hegel.T) { store(t, digit.Draw(t)) })),
 	} {
 		f := mustFail(t, property)
 		hegel.Equal(t, []any{f.Message, f.Line}, []any{"cannot store 7", first + i})
+		if _, err := os.Stat(dir); !errors.Is(err, os.ErrNotExist) {
+			t.Errorf("%s outlived its case", dir)
+		}
 	}
 }
 
@@ -193,11 +199,7 @@ func TestCaseUsedAfterItsEndTouchesNoOther(t *testing.T) {
 	} {
 		for where, call := range map[string]func(func()){
 			"in a later case": func(f func()) { f() },
-			"on a goroutine": func(f func()) {
-				var wg sync.WaitGroup
-				wg.Go(f)
-				wg.Wait()
-			},
+			"on a goroutine":  onGoroutine,
 		} {
 			t.Run(name+" "+where, func(t *testing.T) {
 				var earlier *hegel.T

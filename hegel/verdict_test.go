@@ -1,6 +1,7 @@
 package hegel_test
 
 import (
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -104,6 +105,27 @@ func TestFailureCountsWhereverItHappens(t *testing.T) {
 	})
 }
 
+func TestErrorInAnyPlaceFailsItsOwnCase(t *testing.T) {
+	all := maps.Clone(places)
+	all["goroutine"] = func(t *hegel.T, f func(*hegel.T)) { onGoroutine(func() { f(t) }) }
+	all["rejected step"] = func(t *hegel.T, f func(*hegel.T)) {
+		places["step"](t, func(t *hegel.T) { f(t); t.Assume(!t.Failed()) })
+	}
+	for name, within := range all {
+		t.Run(name, func(t *testing.T) {
+			failure := mustFail(t, func(t *hegel.T) {
+				n := gen.Range(0, 100).Draw(t)
+				within(t, func(t *hegel.T) {
+					if n >= 10 {
+						t.Errorf("n is %d", n)
+					}
+				})
+			})
+			wantText(t, failure, "n := 10 ", ": n is 10\n")
+		})
+	}
+}
+
 func TestUsageErrorsNameTheCallersLine(t *testing.T) {
 	first := thisLine() + 2
 	for i, misuse := range []func(*hegel.T){
@@ -143,7 +165,6 @@ func TestBadOptionsAreUsageErrors(t *testing.T) {
 	}
 	wantText(t, only[*hegel.UsageError](t, seeded(nil)), "the property is nil")
 	wantText(t, only[*hegel.UsageError](t, seeded(func(*hegel.T) {}, hegel.Verbosity(99))), "an option is wrong", "99")
-	wantText(t, only[*hegel.UsageError](t, seeded(func(*hegel.T) {}, hegel.Synctest())), "needs a *testing.T")
 	wantText(t, seeded(func(*hegel.T) {}, hegel.Profile("absent")), "the settings are wrong", "absent")
 }
 
@@ -175,14 +196,11 @@ func TestSkippingTheOuterTestSkipsIt(t *testing.T) {
 }
 
 func TestCaseThatDrawsTooMuchFails(t *testing.T) {
-	draw := func(n int) func(*hegel.T) {
-		return func(t *hegel.T) {
-			for range n {
-				t.Chance(0.5)
-			}
+	wantRunError(t, func(t *hegel.T) {
+		for range 1<<19 + 10 {
+			t.Chance(0.5)
 		}
-	}
-	wantText(t, seeded(draw(1<<19+10)), "LargeInitialCase", "Lower a MinLen")
+	}, "LargeInitialCase", "Lower a MinLen")
 }
 
 func TestBadEnginePathIsAnOrdinaryFailure(t *testing.T) {
@@ -195,10 +213,7 @@ func TestBadEnginePathIsAnOrdinaryFailure(t *testing.T) {
 
 func TestManyPropertiesLeakNothing(t *testing.T) {
 	// There are more than purego has callback slots.
-	properties := 5000
-	if testing.Short() {
-		properties = 2100
-	}
+	properties := unlessShort(5000, 2100)
 	measure := func(n int) (heap int64, goroutines, files int) {
 		for range n {
 			mustPass(t, func(t *hegel.T) { digit.Draw(t) }, hegel.Cases(1))

@@ -116,7 +116,7 @@ func TestReportedSourcePlaysBackItsNumbers(t *testing.T) {
 	}
 	used = nil
 	playback := &gen.Playback{Numbers: []uint64{1 << 62, 1 << 63}}
-	err := hegel.Run(property, hegel.Example(rand.New(playback)), hegel.Phases(hegel.PhaseExplicit))
+	err := hegel.Run(property, hegel.Example(rand.New(playback)), examplesOnly)
 	if !slices.Equal(used, []uint64{1 << 62, 1 << 63}) {
 		t.Errorf("the example gave %d and %v", used, err)
 	}
@@ -144,7 +144,7 @@ func TestDrawsPastTheEndOfAnExampleAreSimplest(t *testing.T) {
 		gen.Float[float64]().Max(-3).Draw(t)
 		gen.BigInt().Max(big.NewInt(-3)).Draw(t)
 		t.FailNow()
-	}, hegel.Example(-1, hegel.AndMore), hegel.Phases(hegel.PhaseExplicit))
+	}, hegel.Example(-1, hegel.AndMore), examplesOnly)
 	var got []string
 	for _, d := range f.Draws {
 		got = append(got, d.Source)

@@ -36,10 +36,7 @@ func reads(contents string) gen.Generator[string] {
 	})
 }
 
-var (
-	someFiles    = fstest.MapFS{"dir/a": {Data: []byte("hello")}}
-	examplesOnly = hegel.Phases(hegel.PhaseExplicit)
-)
+var someFiles = fstest.MapFS{"dir/a": {Data: []byte("hello")}}
 
 // useEverything makes every call that can go wrong, and returns the error of each by its name.
 func useEverything(t *hegel.T) map[string]error {
@@ -179,11 +176,11 @@ func TestFaultThatCannotHappenIsAUsageError(t *testing.T) {
 		`"error" for a call that is not made`: hegel.Example(hegel.Fault{Kind: "error", Call: 2}, true),
 		"has too many values":                 hegel.Example(true, hegel.Fault{Kind: "error"}),
 	} {
-		usage, ok := errors.AsType[*hegel.UsageError](hegel.Run(func(t *hegel.T) {
+		usage := usageError(t, func(t *hegel.T) {
 			_, _ = io.WriteString(gen.Writer(io.Discard).Draw(t), "ab")
 			gen.Bool().Draw(t)
-		}, example, examplesOnly))
-		if !ok || !strings.Contains(usage.Message, want) {
+		}, example, examplesOnly)
+		if !strings.Contains(usage.Message, want) {
 			t.Errorf("got %v, want %q", usage, want)
 		}
 	}

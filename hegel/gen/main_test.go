@@ -13,6 +13,9 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
+// examplesOnly leaves out the search.
+var examplesOnly = hegel.Phases(hegel.PhaseExplicit)
+
 // scaled returns n, or a quarter of it under -short.
 func scaled(n int) int {
 	if testing.Short() {
@@ -41,9 +44,9 @@ func failure(t *testing.T, property func(*hegel.T), options ...hegel.Option) *he
 	return f
 }
 
-func usageError(t *testing.T, property func(*hegel.T)) *hegel.UsageError {
+func usageError(t *testing.T, property func(*hegel.T), options ...hegel.Option) *hegel.UsageError {
 	t.Helper()
-	err := hegel.Run(property, hegel.Seed(1))
+	err := hegel.Run(property, append(options, hegel.Seed(1))...)
 	usage, ok := errors.AsType[*hegel.UsageError](err)
 	if !ok {
 		t.Fatalf("got %v, want a usage error", err)

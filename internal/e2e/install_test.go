@@ -41,7 +41,7 @@ func fileURL(dir string) string { return "file:///" + strings.TrimPrefix(filepat
 // newcomer returns a new module with an empty module cache. It gets our requirements from the
 // real cache, the engine from a mirror on this machine, and nothing from the network.
 func newcomer(t *testing.T, proxies ...string) shell {
-	needNativeGo(t)
+	testenv.NeedNativeGo(t)
 	s := shell{t: t, dir: t.TempDir()}
 	caches := strings.Split(s.run("go", "env", "GOMODCACHE", "GOCACHE"), "\n")
 	library := os.Getenv("HEGEL_LIBHEGEL_PATH")

@@ -4,14 +4,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-const module = "github.com/purehegel/purehegel"
+const module = testenv.Module
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
@@ -54,11 +53,4 @@ func (s shell) run(words ...string) string {
 		s.t.Fatalf("%s failed:\n%s", words, r.Output)
 	}
 	return strings.TrimSpace(r.Output)
-}
-
-// needNativeGo skips a test of the go command under an emulator, where it would test the host's.
-func needNativeGo(t *testing.T) {
-	if os.Getenv("PUREHEGEL_TEST_EXEC") != "" {
-		t.Skipf("this tests the go command, and there is none for the emulated %s", runtime.GOARCH)
-	}
 }

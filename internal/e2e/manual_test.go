@@ -49,7 +49,7 @@ var (
 
 // Each page's Go blocks make one file, whose tests must pass unless the page shows their reports.
 func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
-	needNativeGo(t)
+	testenv.NeedNativeGo(t)
 	t.Parallel()
 	s := shell{t: t, dir: t.TempDir()}
 	blocks := 0

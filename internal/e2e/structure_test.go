@@ -33,6 +33,7 @@ var layers = [][]string{
 		"internal/alphabet", "internal/cache", "internal/child", "internal/convert", "internal/engine", "internal/gosrc", "internal/literals",
 		"internal/race", "internal/settings", "internal/source", "internal/stack",
 	},
+	{"internal/quota"},
 }
 
 // soleImporters names the only package that may import each of these.
@@ -78,7 +79,7 @@ func TestImportsPointDownward(t *testing.T) {
 			t.Fatalf("%s is in no layer: add it to the list in this file", file.pkg)
 		}
 		for _, spec := range file.syntax.Imports {
-			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "github.com/purehegel/purehegel/")
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module+"/")
 			if ours && layerOf(imported) <= layerOf(file.pkg) {
 				t.Errorf("%s imports %s, which is not in a lower layer", file.name, imported)
 			}

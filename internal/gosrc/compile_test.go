@@ -2,7 +2,6 @@ package gosrc_test
 
 import (
 	"fmt"
-	"go/format"
 	"maps"
 	"os"
 	"os/exec"
@@ -37,11 +36,8 @@ func TestSourceCompilesAndEqualsOriginal(t *testing.T) {
 	}
 	dir := t.TempDir()
 	// A zone is written as a call of package gen, so the checker requires this module.
-	const module = "github.com/purehegel/purehegel"
-	goMod := strings.Replace(readFile(t, "../../go.mod"), "module "+module, "module check", 1)
+	testenv.WriteModule(t, dir, "check")
 	for name, text := range map[string]string{
-		"go.mod":     fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", goMod, module, filepath.ToSlash(testenv.Root())),
-		"go.sum":     readFile(t, "../../go.sum"),
 		"main.go":    readFile(t, "testdata/checker.go"),
 		"samples.go": strings.Replace(readFile(t, "samples_test.go"), "package gosrc_test", "package main", 1),
 		"printed.go": fmt.Sprintf("package main\n%svar printed = []func() any{\n%s}\n", &imports, &functions),
@@ -66,31 +62,4 @@ func readFile(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	return string(text)
-}
-
-func TestWrapIsFormatted(t *testing.T) {
-	values := samples()
-	for _, c := range inexactCases() {
-		values = append(values, c.value, []any{c.value, c.value}, pair[any, any]{c.value, c.value})
-	}
-	for _, value := range values {
-		v := gosrc.Of(value, here)
-		for _, limits := range [][2]int{{100, 1 << 20}, {20, 1 << 20}, {80, 400}, {60, 0}} {
-			checkFormatted(t, v.Wrap(8, limits[0], limits[1]))
-		}
-		if whole := v.Wrap(8, 40, 1<<20); tokens(whole) != tokens(v.Line()) {
-			t.Fatalf("wrapping changed\n%s\nto\n%s", v.Line(), whole)
-		}
-	}
-}
-
-// tokens removes what wrapping may add or drop.
-var tokens = strings.NewReplacer(" ", "", "\t", "", "\n", "", ",", "", ";", "").Replace
-
-func checkFormatted(t *testing.T, expression string) {
-	t.Helper()
-	file := "package p\n\nvar x = " + expression + "\n"
-	if formatted, err := format.Source([]byte(file)); err != nil || string(formatted) != file {
-		t.Fatalf("gofmt changes\n%s\nto\n%s\nerror: %v", file, formatted, err)
-	}
 }

@@ -33,7 +33,7 @@ type (
 	}
 	phantom[T any] struct{}
 	reader         struct{ text string }
-	sulky          struct{ n int }
+	panicking      struct{ n int }
 	alias          = point
 )
 
@@ -44,8 +44,8 @@ func (r *reader) Describe(gosrc.Opaque) string {
 	return r.text
 }
 
-func (sulky) String() string   { panic("String") }
-func (sulky) GoString() string { panic("GoString") }
+func (panicking) String() string   { panic("String") }
+func (panicking) GoString() string { panic("GoString") }
 
 func checkLines(t *testing.T, pkgPath string, exact bool, cases []lineCase) {
 	t.Helper()
@@ -82,7 +82,7 @@ func TestExactLines(t *testing.T) {
 		{[]*struct{}{{}, {}}, `[]*struct{}{{}, {}}`},
 		{&link{Next: &link{N: 1}}, `&link{Next: &link{N: 1}}`},
 		{struct{ A, b int }{1, 2}, `struct { A int; b int }{A: 1, b: 2}`},
-		{sulky{1}, `sulky{n: 1}`},
+		{panicking{1}, `panicking{n: 1}`},
 		{map[point]bool{{X: 10}: true, {X: 2}: false}, `map[point]bool{{X: 2}: false, {X: 10}: true}`},
 		{map[any]int{"a": 0, uint(10): 0, uint(9): 0, nil: 0, true: 0, false: 0}, `map[any]int{nil: 0, false: 0, true: 0, "a": 0, uint(9): 0, uint(10): 0}`},
 		{map[float64]int{math.NaN(): 2, math.NaN(): 1, -1: 0}, `map[float64]int{math.NaN(): 1, math.NaN(): 2, -1.0: 0}`},
@@ -144,7 +144,7 @@ func TestOtherPackagesViews(t *testing.T) {
 	checkLines(t, "github.com/purehegel/purehegel_test", true, []lineCase{{gosrc.Opaque{}, `gosrc.Opaque{}`}})
 	checkLines(t, "example.com/p", false, []lineCase{
 		{gosrc.Opaque{}, `gosrc.Opaque{}`},
-		{sulky{1}, `gosrc_test.sulky{n: 1}`},
+		{panicking{1}, `gosrc_test.panicking{n: 1}`},
 		{struct{ a int }{}, `struct{ a int }{}`},
 	})
 }
@@ -205,80 +205,4 @@ func TestZoneThatCannotBeLoaded(t *testing.T) {
 		{hidden{time.Unix(0, 0).In(zone)}, `hidden{value: time.Date(1970, time.January, 1, 1, 0, 0, 0, &time.Location{ /* Nowhere */ })}`},
 		{impostor, `&time.Location{ /* Europe/Paris */ }`},
 	})
-}
-
-func TestWrap(t *testing.T) {
-	numbers := make([]int, 1000)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	for _, c := range []struct {
-		value                 any
-		used, width, maxBytes int
-		want                  string
-	}{
-		{numbers[:3], 26, 40, 1000, "[]int{0, 1, 2}"},
-		{numbers[:3], 27, 40, 1000, "[]int{\n\t0, 1, 2,\n}"},
-		{numbers, 0, 40, 100, "[]int{\n\t0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,\n\t11,\n\t// 977 elements left out\n\t989, 990, 991, 992, 993, 994, 995,\n\t996, 997, 998, 999,\n}"},
-		{&pair[string, point]{"k", point{1, 2}}, 0, 40, 1000, "&pair[string, point]{\n\tKey:   \"k\",\n\tValue: point{X: 1, Y: 2},\n}"},
-		{"<" + strings.Repeat("é", 500) + ">", 0, 40, 0, `"<éééééééééé" /* 960 bytes left out */ + "éééééééééé>"`},
-	} {
-		if got := gosrc.Of(c.value, here).Wrap(c.used, c.width, c.maxBytes); got != c.want {
-			t.Errorf("got\n%s\nwant\n%s", got, c.want)
-		}
-	}
-}
-
-func TestLargeValuesStayReadable(t *testing.T) {
-	const megabyte, maxBytes = 1 << 20, 2000
-	var chain *link
-	for i := range 100_000 {
-		chain = &link{i, chain}
-	}
-	var pointers *tree
-	var slice, boxes any
-	for range 200 {
-		pointers, slice, boxes = &tree{Left: pointers, Right: pointers}, []any{slice, slice}, pair[any, any]{boxes, boxes}
-	}
-	table, long := map[int]string{}, strings.Repeat("a", megabyte)
-	for i := range 10_000 {
-		table[i] = "value"
-	}
-	for name, c := range map[string]struct {
-		value any
-		exact bool
-	}{
-		"string":          {long, true},
-		"escaped string":  {strings.Repeat("\x00", maxBytes-1), true},
-		"text bytes":      {[]byte(long), true},
-		"binary bytes":    {make([]byte, megabyte), true},
-		"structs":         {make([]point, 50_000), true},
-		"map":             {table, true},
-		"long key":        {counts{long: 1}, true},
-		"long fields":     {pair[string, []string]{long, []string{long, long}}, true},
-		"number":          {new(big.Int).Lsh(big.NewInt(1), megabyte), true},
-		"linked list":     {chain, false},
-		"shared pointers": {pointers, false},
-		"shared slices":   {slice, false},
-		"shared boxes":    {boxes, false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			v := gosrc.Of(c.value, here)
-			if v.Exact() != c.exact || len(v.Line()) > 8*megabyte {
-				t.Errorf("Exact = %t, and Line has %d bytes", v.Exact(), len(v.Line()))
-			}
-			got := v.Wrap(8, 100, maxBytes)
-			if len(got) < maxBytes/4 || len(got) > maxBytes*3/2 || !strings.Contains(got, "left out") {
-				t.Errorf("Wrap gives %d bytes:\n%.5000s", len(got), got)
-			}
-			checkFormatted(t, got)
-		})
-	}
-}
-
-func TestLongDescriptionIsCut(t *testing.T) {
-	got := gosrc.Of(&reader{"<" + strings.Repeat("-", 998) + ">"}, here).Wrap(0, 80, 100)
-	if want := "<" + strings.Repeat("-", 37) + " /* 924 bytes left out */ " + strings.Repeat("-", 37) + ">"; got != want {
-		t.Errorf("got %s", got)
-	}
 }

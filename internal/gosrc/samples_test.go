@@ -121,7 +121,7 @@ func (s sampler) value(t reflect.Type, depth int) reflect.Value {
 		return v
 	}
 	switch {
-	case t.Kind() == reflect.Int: // the checker may have another word size
+	case t.Kind() == reflect.Int: // The checker may have another word size.
 		v.SetInt(int64(int32(s.Uint32())) >> pick(s, 0, 28))
 	case t.Kind() == reflect.Uintptr:
 		v.SetUint(uint64(s.Uint32()))

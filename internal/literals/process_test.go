@@ -1,7 +1,6 @@
 package literals
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +15,7 @@ func TestOurOwnPackagesGiveNothing(t *testing.T) { equal(t, Load(), new(Set)) }
 func TestRealBinaries(t *testing.T) {
 	// The module's path lets it import an internal package. The string "<nil>" is one of go-cmp's,
 	// which is in the module cache.
-	const library = "github.com/purehegel/purehegel"
-	const show = `import ("fmt"; "os"; "slices"; "` + library + `/internal/literals")
+	const show = `import ("fmt"; "os"; "slices"; "` + testenv.Module + `/internal/literals")
 func show() {
 	os.Chdir(os.TempDir())
 	s := literals.Load()
@@ -26,18 +24,12 @@ func show() {
 `
 	const test = `import ("testing"; _ "x.org/x"; _ "github.com/google/go-cmp/cmp")
 func TestShow(*testing.T) { show() }`
-	ours := readModFile(filepath.Join(testenv.Root(), "go.mod"))
-	goMod := fmt.Sprintf("module %s/user\ngo 1.26.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %q\nrequire x.org/x v0.0.0\nreplace x.org/x => ./x\n", library, ours.dir)
-	for _, words := range ours.directives["require"] {
-		goMod += "require " + strings.Join(words, " ") + "\n"
-	}
-	sums, err := os.ReadFile(filepath.Join(ours.dir, "go.sum"))
-	check(t, err)
 	root := tree{
-		"go.mod": goMod, "go.sum": string(sums), "x/go.mod": "module x.org/x", "x/x.go": source("replaced"),
+		"x/go.mod": "module x.org/x", "x/x.go": source("replaced"),
 		"p/p.go": source("own"), "p/show_test.go": "package p\n" + show, "p/p_test.go": "package p\n" + test,
 		"command/a.go": "package main\nfunc main() { show() }", "command/show.go": "package main\n" + show, "command/a_test.go": "package main\n" + test,
 	}.write(t)
+	testenv.WriteModule(t, root, testenv.Module+"/user", "require x.org/x v0.0.0", "replace x.org/x => ./x")
 	t.Setenv("GOWORK", "off")
 
 	build := func(args ...string) string {

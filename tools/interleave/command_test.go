@@ -51,10 +51,8 @@ func manualsModule(t *testing.T, page string) (dir string) {
 	dir = filepath.Join(t.TempDir(), "a folder")
 	account, test, _ := strings.Cut(find(t, page, "(?s)```go\n(.*?)```"), "func Test")
 	write(dir, "account.go", "package bank\n\nimport \"sync\"\n\n"+account)
-	write(dir, "account_test.go", fmt.Sprintf("package bank\n\nimport (\n\t\"testing\"\n\n\t\"%s/hegel\"\n\t\"%[1]s/hegel/gen\"\n)\n\nfunc Test%s", module, test))
-	write(dir, "go.mod", strings.Replace(read(testenv.Root(), "go.mod"), "module "+module, "module bank", 1)+
-		fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", module, testenv.Root()))
-	write(dir, "go.sum", read(testenv.Root(), "go.sum"))
+	write(dir, "account_test.go", fmt.Sprintf("package bank\n\nimport (\n\t\"testing\"\n\n\t\"%s/hegel\"\n\t\"%[1]s/hegel/gen\"\n)\n\nfunc Test%s", testenv.Module, test))
+	testenv.WriteModule(t, dir, "bank")
 	return dir
 }
 

@@ -13,8 +13,6 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-const module = "github.com/purehegel/purehegel"
-
 var started = time.Now()
 
 func TestMain(m *testing.M) {
@@ -110,7 +108,7 @@ func tokenOf(t *testing.T, report string) string {
 
 var failureBody = regexp.MustCompile(`(?sm)^ +\w+_test\.go:\d+: [^\n]*:\n(.*?)^ +(?:keep|rerun):`)
 
-// A replay is not explained, so its report has no marks.
+// mark matches the comments on draws that do not matter. The report of a replay has none.
 var mark = regexp.MustCompile(`  // any value|\n +// any value: .*`)
 
 // failures returns each report in output, without its heading, its marks and its token.

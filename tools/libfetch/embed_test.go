@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"go/format"
 	"os"
 	"os/exec"
@@ -10,16 +9,8 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/engine"
+	"github.com/purehegel/purehegel/internal/testenv"
 )
-
-const usersModule = `module example.com/user
-
-go 1.26.0
-
-require github.com/purehegel/purehegel v0.0.0
-
-replace github.com/purehegel/purehegel => %q
-`
 
 const usersTest = `package user
 
@@ -50,10 +41,9 @@ func output(t *testing.T, cmd *exec.Cmd) string {
 
 func TestEmbeddedPackage(t *testing.T) {
 	useMirror(t)
-	root, module := must(filepath.Abs("../..")), t.TempDir()
+	module := t.TempDir()
+	testenv.WriteModule(t, module, "example.com/user")
 	t.Chdir(module)
-	write("go.mod", fmt.Sprintf(usersModule, root))
-	write("go.sum", string(must(os.ReadFile(filepath.Join(root, "go.sum")))))
 	write("user_test.go", usersTest)
 	goFor := func(platform string, args ...string) string {
 		goos, goarch, _ := strings.Cut(platform, "/")
@@ -62,7 +52,7 @@ func TestEmbeddedPackage(t *testing.T) {
 		return output(t, cmd)
 	}
 
-	for range 2 { // the second run meets the files of the first
+	for range 2 { // The second run must accept the files that the first wrote.
 		if got := libfetch(t, false, "-embed", "the-engine"); got.status != 0 || got.stdout != filepath.Join(module, "the-engine")+"\n" {
 			t.Fatalf("got %+v", got)
 		}
@@ -84,8 +74,7 @@ func TestEmbeddedPackage(t *testing.T) {
 	emptyCache(t)
 	t.Setenv("HEGEL_OFFLINE", "1")
 	t.Setenv("HEGEL_LIBHEGEL_PATH", "")
-	words := append(strings.Fields(os.Getenv("PUREHEGEL_TEST_EXEC")), binary, "-test.v")
-	if got := output(t, exec.CommandContext(t.Context(), words[0], words[1:]...)); !strings.Contains(got, "--- PASS: TestLoad") {
+	if got := output(t, testenv.Fixture{Binary: binary}.Command("-test.v")); !strings.Contains(got, "--- PASS: TestLoad") {
 		t.Errorf("the binary printed %s", got)
 	}
 }

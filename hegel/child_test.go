@@ -213,13 +213,30 @@ func TestHangIsReportedAsFoundIfNoChildRepeatsIt(t *testing.T) {
 func TestOnlyTestStartsChildrenAndOnlyIfAllowed(t *testing.T) {
 	run, wait := overlapping(t)
 	defer wait()
-	for test, setting := range map[string]string{"TestHang": "HEGEL_CHILD_PROCESSES=0", "TestHangWithoutChildren": "HEGEL_CHILD_PROCESSES=1", "TestHangInRun": "A=1", "FuzzHang": "A=1"} {
+	for test, allowed := range map[string]string{"TestHang": "0", "TestHangInRun": "1", "FuzzHang": "1"} {
 		run(test, func(t *testing.T) {
 			f := newFamily(t)
-			wantText(t, f.rerun(test, setting, "SPIN=1"), "still running after")
+			wantText(t, f.rerun(test, "HEGEL_CHILD_PROCESSES="+allowed, "SPIN=1"), "still running after")
 			hegel.Equal(t, f.children(), []string{})
 		})
 	}
+}
+
+func TestChildProcessesOptionBeatsItsVariable(t *testing.T) {
+	run, wait := overlapping(t)
+	defer wait()
+	run("off", func(t *testing.T) {
+		f := newFamily(t)
+		wantText(t, f.rerun("TestHangWithOption", "OPTION=off", "HEGEL_CHILD_PROCESSES=1", "SPIN=1"), "still running after")
+		hegel.Equal(t, f.children(), []string{})
+	})
+	run("on", func(t *testing.T) {
+		f := withChildren(t)
+		wantText(t, f.rerun("TestHangWithOption", "OPTION=on", "HEGEL_CHILD_PROCESSES=0"), "smallest input found", "n := 1 ")
+		if len(f.children()) == 0 {
+			t.Error("no child was started")
+		}
+	})
 }
 
 func TestChildDoesNotOutliveAParentThatIsKilled(t *testing.T) {

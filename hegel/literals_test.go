@@ -13,11 +13,15 @@ func TestLiteralsOfTheCodeUnderTestTurnUp(t *testing.T) {
 
 func TestLiteralsCanBeTurnedOffOrMissing(t *testing.T) {
 	fixture := testenv.Build(t, "literals")
-	for _, setting := range []string{"HEGEL_LITERALS=false", "WITHOUT_LITERALS=1"} {
-		wantPassed(t, fixture.Run(t, "TestConditions", "HEGEL_SEED=1", setting), "met: []")
-	}
+	wantPassed(t, fixture.Run(t, "TestConditions", "HEGEL_SEED=1", "HEGEL_LITERALS=false"), "met: []")
 	fixture.Dir = t.TempDir()
 	wantPassed(t, fixture.Run(t, "TestName", "HEGEL_SEED=1"))
+}
+
+func TestLiteralsOptionBeatsItsVariable(t *testing.T) {
+	fixture := testenv.Build(t, "literals")
+	wantPassed(t, fixture.Run(t, "TestConditions", "HEGEL_SEED=1", "OPTION=off", "HEGEL_LITERALS=true"), "met: []")
+	wantPassed(t, fixture.Run(t, "TestConditions", "HEGEL_SEED=1", "OPTION=on", "HEGEL_LITERALS=false"), "met: [", "integer", "string]")
 }
 
 func TestLiteralsAreNotNeededToRepeatAFailure(t *testing.T) {

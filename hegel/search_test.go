@@ -93,7 +93,7 @@ func TestDurationThatCannotEndIsAUsageError(t *testing.T) {
 	})
 }
 
-func TestTargetsClimb(t *testing.T) {
+func TestStatisticsShowTheBestScoreOfATargetThatIsGivenTwice(t *testing.T) {
 	var log strings.Builder
 	mustPass(t, func(t *hegel.T) {
 		t.Event("unrelated")

@@ -104,7 +104,7 @@ func TestOptionsBeatVariablesWhichBeatDefaults(t *testing.T) {
 		t.Setenv("HEGEL_SEED", "1")
 		t.Setenv("HEGEL_BACKEND", "urandom")
 		hegel.Equal(t, repeats(hegel.URandom(false)), true)
-		hegel.Equal(t, repeats(hegel.URandom(true)), repeats(hegel.Option{}))
+		hegel.Equal(t, []bool{repeats(hegel.Option{}), repeats(hegel.URandom(true))}, []bool{false, false})
 	})
 }
 

@@ -37,6 +37,15 @@ func TestCoverAndEventsCountOnlyCasesThatPass(t *testing.T) {
 		t.Cover("rejected", rejected, 0.05)
 		t.Assume(!rejected)
 	}, "hit by 0%")
+
+	var table strings.Builder
+	mustPass(t, func(t *hegel.T) {
+		rejected := t.Chance(0.3)
+		t.Event(map[bool]string{true: "in a rejected case", false: "in a case that passed"}[rejected])
+		t.Assume(!rejected)
+	}, hegel.Statistics(true), hegel.Output(&table))
+	wantText(t, &table, "in a case that passed")
+	wantNoText(t, &table, "in a rejected case")
 }
 
 func TestEventsFromGoroutinesAndRulesCountOnceForACase(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 func TestAUserOfHegelAndGenGetsNoHeavyDependency(t *testing.T) {
 	t.Parallel()
-	s := newcomer(t)
+	s := newUserModule(t)
 	s.run("go", "mod", "edit", "-require="+module+"@"+version, "-replace="+module+"="+testenv.Root())
 	s.run("go", "get", "-t", ".")
 

@@ -14,9 +14,9 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// ship cross-compiles the fixture "portable" into a folder of its own. It returns a shell
+// crossCompile compiles the fixture "portable" into a folder of its own. It returns a shell
 // there that has no source and no network, and the binary's name.
-func ship(t *testing.T, platform string, flags ...string) (shell, string) {
+func crossCompile(t *testing.T, platform string, flags ...string) (shell, string) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	dir := t.TempDir()
 	binary := filepath.Join(dir, "portable.test.exe")
@@ -26,10 +26,10 @@ func ship(t *testing.T, platform string, flags ...string) (shell, string) {
 }
 
 func TestElsewhereABinaryRunsBesideItsEngine(t *testing.T) {
-	home := shell{t: t, dir: testenv.Root()}
+	checkout := shell{t: t, dir: testenv.Root()}
 	prefix := filepath.Join(must(os.UserCacheDir()), "purehegel-ci", "wine")
-	home.run(".ci/wine/setup", prefix)
-	t.Cleanup(func() { _ = exec.Command("env", "WINEPREFIX="+prefix, "wineserver", "--kill").Run() }) // it may have left by itself
+	checkout.run(".ci/wine/setup", prefix)
+	t.Cleanup(func() { _ = exec.Command("env", "WINEPREFIX="+prefix, "wineserver", "--kill").Run() }) // The server may have exited already.
 
 	native := testenv.Build(t, "portable").Run(t, "TestFingerprint").Output
 	for platform, emulator := range map[string][]string{
@@ -39,9 +39,9 @@ func TestElsewhereABinaryRunsBesideItsEngine(t *testing.T) {
 	} {
 		for _, tags := range []string{"", "hegel_portable"} {
 			t.Run(platform+"/"+tags, func(t *testing.T) {
-				far, binary := ship(t, platform, "-tags="+tags)
-				shell{t: t, dir: home.dir}.run("go", "run", "./tools/libfetch", "-platform", platform, "-dir", far.dir)
-				got := far.try(append(emulator, binary, "-test.v", "-test.run=Deadline|EngineLog|Fingerprint")...).Output
+				target, binary := crossCompile(t, platform, "-tags="+tags)
+				shell{t: t, dir: checkout.dir}.run("go", "run", "./tools/libfetch", "-platform", platform, "-dir", target.dir)
+				got := target.try(append(emulator, binary, "-test.v", "-test.run=Deadline|EngineLog|Fingerprint")...).Output
 				fingerprint, _, _ := strings.Cut(native, "\n")
 				for _, want := range []string{
 					"keep:  hegel.Example(time.Date(2031, time.March, 4, 5, 6, 7, 8, time.UTC), []int{0, 417})",
@@ -57,7 +57,7 @@ func TestElsewhereABinaryRunsBesideItsEngine(t *testing.T) {
 	}
 }
 
-// inFolder returns a launcher for a command, which gets few variables. Go gives a wasm program little room for them.
+// inFolder returns a launcher for a command in dir. It passes few variables, because Go gives a wasm program little room for them.
 func inFolder(t *testing.T, dir string, command ...string) launcher {
 	return func(test string, settings ...string) testenv.Result {
 		t.Helper()
@@ -83,8 +83,8 @@ func TestElsewhereAPlatformHasNoEngine(t *testing.T) {
 	} {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()
-			far, binary := ship(t, platform)
-			run := inFolder(t, far.dir, append(emulator, binary)...)
+			target, binary := crossCompile(t, platform)
+			run := inFolder(t, target.dir, append(emulator, binary)...)
 			checkWithoutEngine(t, run, "database", "there is no libhegel for \""+platform)
 			checkDraws(t, run)
 		})
@@ -102,7 +102,7 @@ func inRoot(t *testing.T, binary string) launcher {
 }
 
 func TestElsewhereAStaticBinaryRunsInAnEmptyRoot(t *testing.T) {
-	_, binary := ship(t, engine.Host, "-tags=hegel_noengine")
+	_, binary := crossCompile(t, engine.Host, "-tags=hegel_noengine")
 	run := inRoot(t, binary)
 	checkWithoutEngine(t, run, "/database", "the build tag hegel_noengine")
 	checkDraws(t, run)
@@ -111,9 +111,9 @@ func TestElsewhereAStaticBinaryRunsInAnEmptyRoot(t *testing.T) {
 func TestElsewhereABinaryRunsOnMusl(t *testing.T) {
 	// On Alpine, Go picks this loader by itself.
 	const loader = "/lib/ld-musl-x86_64.so.1"
-	far, binary := ship(t, "linux/amd64", "-ldflags=-I "+loader)
-	must(0, os.Mkdir(filepath.Join(far.dir, "lib"), 0o777))
-	must(0, os.WriteFile(filepath.Join(far.dir, loader), must(os.ReadFile(loader)), 0o777))
+	target, binary := crossCompile(t, "linux/amd64", "-ldflags=-I "+loader)
+	must(0, os.Mkdir(filepath.Join(target.dir, "lib"), 0o777))
+	must(0, os.WriteFile(filepath.Join(target.dir, loader), must(os.ReadFile(loader)), 0o777))
 	run := inRoot(t, binary)
 	checkWithoutEngine(t, run, "/database", "this system uses musl")
 	checkDraws(t, run)

@@ -38,9 +38,9 @@ func moduleFiles() map[string][]byte {
 
 func fileURL(dir string) string { return "file:///" + strings.TrimPrefix(filepath.ToSlash(dir), "/") }
 
-// newcomer returns a new module with an empty module cache. It gets our requirements from the
+// newUserModule returns a new module with an empty module cache. It gets our requirements from the
 // real cache, the engine from a mirror on this machine, and nothing from the network.
-func newcomer(t *testing.T, proxies ...string) shell {
+func newUserModule(t *testing.T, proxies ...string) shell {
 	testenv.NeedNativeGo(t)
 	s := shell{t: t, dir: t.TempDir()}
 	caches := strings.Split(s.run("go", "env", "GOMODCACHE", "GOCACHE"), "\n")
@@ -72,15 +72,16 @@ func TestSum(t *testing.T) {
 	return s
 }
 
-func findsTheBug(t *testing.T, r testenv.Result) {
+func wantTheBugReported(t *testing.T, r testenv.Result) {
 	t.Helper()
 	if r.Passed || !strings.Contains(r.Output, "keep:  hegel.Example(int8(28))") {
 		t.Fatalf("the bug was not reported:\n%s", r.Output)
 	}
 }
 
-// adopt installs, vendors, and finds the bug with nothing but the vendor folder.
-func adopt(s shell) shell {
+// installAndVendor adds the library to the module of s, and vendors it. It checks that a test then
+// finds the bug with nothing but the vendor folder, and returns a shell that has no other modules.
+func installAndVendor(s shell) shell {
 	s.run("go", "get", module+"@"+version)
 	s.run("go", "vet") // That one command is all that the manual asks for.
 	s.run("go", "get", "-tool", module+"/tools/libfetch@"+version)
@@ -88,7 +89,7 @@ func adopt(s shell) shell {
 	s = s.with("GOPROXY=off", "GOMODCACHE="+s.t.TempDir())
 	s.run("go", "tool", "libfetch")
 	r := s.try("go", "test")
-	findsTheBug(s.t, r)
+	wantTheBugReported(s.t, r)
 	if !strings.Contains(r.Output, "n := int8(28)  // sum_test.go:12") {
 		s.t.Errorf("the draw is not named:\n%s", r.Output)
 	}
@@ -110,17 +111,17 @@ func TestInstallFromAModuleZip(t *testing.T) {
 	write(filepath.Join(versions, version+".mod"), files["go.mod"])
 	write(filepath.Join(versions, version+".zip"), archive.Bytes())
 
-	s := adopt(newcomer(t, fileURL(proxy)))
+	s := installAndVendor(newUserModule(t, fileURL(proxy)))
 
 	// One file is then enough, on a machine with no Go, source, cache or network.
 	s.run("go", "tool", "libfetch", "-platform", runtime.GOOS+"/"+runtime.GOARCH, "-embed", "engine")
 	write(filepath.Join(s.dir, "engine_test.go"), []byte("package newcomer\n\nimport _ \"example.com/newcomer/engine\"\n"))
-	far := shell{t: t, dir: t.TempDir()}
-	binary := filepath.Join(far.dir, "newcomer.test.exe")
+	target := shell{t: t, dir: t.TempDir()}
+	binary := filepath.Join(target.dir, "newcomer.test.exe")
 	s.run("go", "test", "-c", "-o", binary)
 	must(0, os.RemoveAll(filepath.Join(s.dir, "engine")))
-	findsTheBug(t, far.with("PATH=", "HEGEL_LIBHEGEL_PATH=", "HEGEL_OFFLINE=1",
-		"HOME="+far.dir, "XDG_CACHE_HOME="+far.dir, "LocalAppData="+far.dir).try(binary))
+	wantTheBugReported(t, target.with("PATH=", "HEGEL_LIBHEGEL_PATH=", "HEGEL_OFFLINE=1",
+		"HOME="+target.dir, "XDG_CACHE_HOME="+target.dir, "LocalAppData="+target.dir).try(binary))
 }
 
 func TestInstallFromAGitURL(t *testing.T) {
@@ -134,6 +135,6 @@ func TestInstallFromAGitURL(t *testing.T) {
 	repo.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "-m", "Release")
 	repo.run("git", "-c", "tag.gpgsign=false", "tag", version)
 
-	adopt(newcomer(t).with("GOPRIVATE="+module, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+	installAndVendor(newUserModule(t).with("GOPRIVATE="+module, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url."+fileURL(repo.dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module))
 }

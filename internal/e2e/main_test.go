@@ -38,6 +38,7 @@ func (s shell) with(env ...string) shell {
 	return s
 }
 
+// try runs a command, which may fail.
 func (s shell) try(words ...string) testenv.Result {
 	s.t.Helper()
 	cmd := exec.CommandContext(s.t.Context(), words[0], words[1:]...)
@@ -46,6 +47,7 @@ func (s shell) try(words ...string) testenv.Result {
 	return testenv.Collect(s.t, cmd)
 }
 
+// run runs a command that must succeed, and returns its output.
 func (s shell) run(words ...string) string {
 	s.t.Helper()
 	r := s.try(words...)
@@ -53,4 +55,17 @@ func (s shell) run(words ...string) string {
 		s.t.Fatalf("%s failed:\n%s", words, r.Output)
 	}
 	return strings.TrimSpace(r.Output)
+}
+
+// expect checks whether a run passed, and that its output has each of some texts exactly once.
+func expect(t *testing.T, r testenv.Result, passed bool, texts ...string) {
+	t.Helper()
+	if r.Passed != passed {
+		t.Errorf("passed is %t:\n%s", r.Passed, r.Output)
+	}
+	for _, text := range texts {
+		if n := strings.Count(r.Output, text); n != 1 {
+			t.Errorf("the output has %q %d times:\n%s", text, n, r.Output)
+		}
+	}
 }

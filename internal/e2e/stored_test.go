@@ -12,10 +12,13 @@ import (
 
 // A storedForm is one way in which a user keeps a failure.
 type storedForm struct {
-	name    string
-	test    string // the pattern of the test to run, with * for the property
+	name string
+	// test is the pattern of the test to run, in which * stands for the property.
+	test    string
 	setting string
 }
+
+func (f storedForm) pattern(property string) string { return strings.Replace(f.test, "*", property, 1) }
 
 var (
 	inDatabase = storedForm{"database", "Test*", "HEGEL_DATABASE=database"}
@@ -28,9 +31,9 @@ var (
 // A storedSample is a failure of one property of the fixture "stored", as a release kept it.
 type storedSample struct {
 	property string
-	dir      string // its folder below testdata/stored
-	values   string // the file in dir that has what the property must log
-	forms    []storedForm
+	// dir is a folder below testdata/stored. values names the file there that holds what the property must log.
+	dir, values string
+	forms       []storedForm
 }
 
 func storedSamples() []storedSample {
@@ -43,7 +46,7 @@ func storedSamples() []storedSample {
 		// The engine encodes a flaky failure differently from any other.
 		{"Flaky", "v0.1/flaky/confirmed", "values.txt", both},
 	}
-	// A failure that was not shrunk is named after the mode in which v0.1 steered its case.
+	// The folder of a failure that was not shrunk is named after the mode of the search of v0.1 that found it.
 	for property, unshrunk := range map[string][]string{
 		"Numbers":     {"plain", "spread", "related", "crowded"},
 		"Text":        {"spread", "crowded", "long"},
@@ -79,14 +82,20 @@ func storedPath(elements ...string) string {
 	return filepath.Join(testenv.Root(), "testdata", "stored", filepath.Join(elements...))
 }
 
-// runStored runs a property in a copy of dir, since a run may change the database. It leaves
-// out the phases that search and shrink, so only the stored data can make the property fail.
-func runStored(t *testing.T, property, dir string, form storedForm, settings ...string) testenv.Result {
+// storedFixture returns the fixture "stored" in a copy of dir, since a run may change the database.
+func storedFixture(t *testing.T, dir string) testenv.Fixture {
 	t.Helper()
 	fixture := testenv.Build(t, "stored")
 	fixture.Dir = t.TempDir()
 	must(0, os.CopyFS(fixture.Dir, os.DirFS(storedPath(dir))))
-	return fixture.Run(t, strings.Replace(form.test, "*", property, 1), append(settings, form.setting, "HEGEL_PHASES=reuse")...)
+	return fixture
+}
+
+// runStored runs a property on the data in dir. It leaves out the phases that search and shrink,
+// so only the stored data can make the property fail.
+func runStored(t *testing.T, property, dir string, form storedForm, settings ...string) testenv.Result {
+	t.Helper()
+	return storedFixture(t, dir).Run(t, form.pattern(property), append(settings, form.setting, "HEGEL_PHASES=reuse")...)
 }
 
 // logged matches what a stored property says of each value, whatever the report's form.
@@ -120,9 +129,7 @@ func (s storedSample) check(t *testing.T, r testenv.Result) {
 
 // A token that repeats a search holds a seed and no case, and a later release may make other
 // cases from that seed. It must still not let the test pass.
-func TestStoredSearchTokenDoesNotPass(t *testing.T) {
+func TestStoredSearchTokenIsRefused(t *testing.T) {
 	t.Parallel()
-	if r := runStored(t, "Formats", "v0.1/formats/search", inToken); r.Passed {
-		t.Errorf("the test passed:\n%s", r.Output)
-	}
+	expect(t, runStored(t, "Formats", "v0.1/formats/search", inToken), false, "only the seed of a search by another release")
 }

@@ -39,7 +39,7 @@ var trials = []trial{
 	}},
 	{"", func(seed uint64) func(*hegel.T) {
 		return func(t *hegel.T) {
-			// New patterns and lengths keep the engine-side caches turning over.
+			// Each seed has another pattern and length, so the caches of those keep gaining and losing entries.
 			t.Assume(gen.Regexp(fmt.Sprintf(`[a-z]{0,3}(%d)?`, seed)).Draw(t) != "")
 			gen.String().MaxLen(int(seed % 2000)).Draw(t)
 		}
@@ -70,13 +70,13 @@ var trials = []trial{
 }
 
 func (tr trial) run(seed uint64) error {
-	var log discard
+	var log byteCounter
 	err := hegel.Run(tr.property(seed), hegel.Seed(seed), hegel.Cases(20+200*min(len(tr.smallest), 1)),
 		hegel.Verbosity(hegel.Verbose), hegel.Output(&log))
 	failure, failed := errors.AsType[*hegel.Failure](err)
 	switch {
 	case log == 0:
-		return errors.Join(errors.New("the engine's log went astray"), err)
+		return errors.Join(errors.New("the verbose run wrote nothing to its Output"), err)
 	case tr.smallest == "":
 		return err
 	case !failed || failure.Draws[0].Source != tr.smallest:
@@ -86,15 +86,15 @@ func (tr trial) run(seed uint64) error {
 	}
 }
 
-// A discard counts bytes.
-type discard int
+// A byteCounter is a writer that keeps only the number of bytes.
+type byteCounter int
 
-func (d *discard) Write(p []byte) (int, error) {
-	*d += discard(len(p))
+func (d *byteCounter) Write(p []byte) (int, error) {
+	*d += byteCounter(len(p))
 	return len(p), nil
 }
 
-// stress runs the trials on several goroutines, for as long as more says of the seeds.
+// stress runs the trials on several goroutines, each with the next seed, until more returns false for a seed.
 func stress(t *testing.T, seeds *atomic.Uint64, more func(seed uint64) bool) {
 	var group sync.WaitGroup
 	for range 6 {
@@ -109,8 +109,8 @@ func stress(t *testing.T, seeds *atomic.Uint64, more func(seed uint64) bool) {
 	group.Wait()
 }
 
-// With the collector running all the time, a pointer that is hidden from it soon shows. CI
-// also runs this under the race detector, which turns on checkptr.
+// With the collector running all the time, memory whose only pointer is hidden from it is soon
+// freed while in use. CI also runs this under the race detector, which turns on checkptr.
 func TestStressWithConstantCollection(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(1))
 	stress(t, new(atomic.Uint64), func(seed uint64) bool { return seed <= 3*uint64(len(trials)) })

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,19 +19,6 @@ import (
 // This file tests runs that have no engine.
 
 const absenceNote = "ran without the engine"
-
-// expect checks whether a run passed, and that its output has each of some texts exactly once.
-func expect(t *testing.T, r testenv.Result, passed bool, texts ...string) {
-	t.Helper()
-	if r.Passed != passed {
-		t.Errorf("passed is %t:\n%s", r.Passed, r.Output)
-	}
-	for _, text := range texts {
-		if n := strings.Count(r.Output, text); n != 1 {
-			t.Errorf("the output has %q %d times:\n%s", text, n, r.Output)
-		}
-	}
-}
 
 var printedToken = regexp.MustCompile(`HEGEL_REPLAY=[^ ]+`)
 
@@ -53,8 +41,8 @@ func checkWithoutEngine(t *testing.T, run launcher, database, reason string) {
 	expect(t, run("TestGrammar"), false, "Grammar needs the engine", reason)
 }
 
-// unequipped returns a launcher for a machine with an empty cache, and with neither CI nor npm.
-func unequipped(t *testing.T, common ...string) launcher {
+// onBareMachine returns a launcher for a machine with an empty cache, and with neither CI nor npm.
+func onBareMachine(t *testing.T, common ...string) launcher {
 	t.Helper()
 	fixture, home := testenv.Build(t, "portable"), t.TempDir()
 	return func(test string, settings ...string) testenv.Result {
@@ -69,7 +57,7 @@ func unequipped(t *testing.T, common ...string) launcher {
 
 func TestWithTheEngineOff(t *testing.T) {
 	t.Parallel()
-	run := unequipped(t, "HEGEL_ENGINE=off", "HEGEL_LIBHEGEL_PATH=missing")
+	run := onBareMachine(t, "HEGEL_ENGINE=off", "HEGEL_LIBHEGEL_PATH=missing")
 	checkWithoutEngine(t, run, t.TempDir(), "it is turned off")
 	expect(t, run("TestCount", "HEGEL_TEST_CASES=7", "HEGEL_BACKEND=urandom"), true, "cases: 7\n")
 	expect(t, run("TestCount", "ANTITHESIS_OUTPUT_DIR="+t.TempDir()), false, "reporting to Antithesis needs the engine")
@@ -77,7 +65,7 @@ func TestWithTheEngineOff(t *testing.T) {
 
 func TestWhereDownloadsAreForbidden(t *testing.T) {
 	t.Parallel()
-	run := unequipped(t, "HEGEL_OFFLINE=1")
+	run := onBareMachine(t, "HEGEL_OFFLINE=1")
 	checkWithoutEngine(t, run, t.TempDir(), "forbids a download")
 	expect(t, run("TestCount", "CI=true"), true, "cases: 100")
 	for _, use := range []string{"required", "only"} {
@@ -94,7 +82,7 @@ func TestAFailedDownloadIsTriedOnce(t *testing.T) {
 		http.NotFound(w, r)
 	}))
 	defer mirror.Close()
-	run := unequipped(t, "HEGEL_LIBHEGEL_MIRROR="+mirror.URL)
+	run := onBareMachine(t, "HEGEL_LIBHEGEL_MIRROR="+mirror.URL)
 	for range 2 {
 		expect(t, run("TestCount", "-test.v"), true, "cases: 100", absenceNote, "error: 404")
 	}
@@ -114,12 +102,12 @@ func TestAWrongDownloadFailsEveryTime(t *testing.T) {
 	for complaint, body := range map[string][]byte{"SHA-256": bytes.Repeat([]byte{1}, size), "ends after": []byte("Please log in.")} {
 		mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }))
 		defer mirror.Close()
-		run := unequipped(t, "HEGEL_LIBHEGEL_MIRROR="+mirror.URL)
+		run := onBareMachine(t, "HEGEL_LIBHEGEL_MIRROR="+mirror.URL)
 		for range 2 {
 			expect(t, run("TestCount"), false, complaint, "cases: 0")
 		}
 	}
-	expect(t, unequipped(t, "HEGEL_LIBHEGEL_MIRROR=nowhere")("TestCount"), false, "not an http or https URL")
+	expect(t, onBareMachine(t, "HEGEL_LIBHEGEL_MIRROR=nowhere")("TestCount"), false, "not an http or https URL")
 }
 
 func TestFailuresReplayWithAndWithoutTheEngine(t *testing.T) {
@@ -140,14 +128,15 @@ func TestWhatOnlyTheEngineCanReplayFailsAndIsKept(t *testing.T) {
 	t.Parallel()
 	const dir = "v0.1/formats/"
 	for folder, form := range map[string]storedForm{"shrunk": inDatabase, "plain": inToken, "noise1": inCorpus} {
-		fixture := testenv.Build(t, "stored")
-		fixture.Dir = t.TempDir()
-		must(0, os.CopyFS(fixture.Dir, os.DirFS(storedPath(dir+folder))))
+		fixture := storedFixture(t, dir+folder)
 		entries := filepath.Join(fixture.Dir, "database", "*", "[0-9a-f]*")
 		before := must(filepath.Glob(entries))
-		r := fixture.Run(t, strings.Replace(form.test, "*", "Formats", 1), form.setting, "HEGEL_ENGINE=off")
+		if form == inDatabase && len(before) == 0 {
+			t.Fatalf("%s matches no entry", entries)
+		}
+		r := fixture.Run(t, form.pattern("Formats"), form.setting, "HEGEL_ENGINE=off")
 		expect(t, r, false, "earlier release", "needs the engine", "To use it, remove")
-		if after := must(filepath.Glob(entries)); len(after) != len(before) {
+		if after := must(filepath.Glob(entries)); !slices.Equal(after, before) {
 			t.Errorf("the database had %q, and has %q", before, after)
 		}
 	}
@@ -156,8 +145,8 @@ func TestWhatOnlyTheEngineCanReplayFailsAndIsKept(t *testing.T) {
 func TestTheBuildTagLeavesOutPurego(t *testing.T) {
 	t.Parallel()
 	testenv.NeedNativeGo(t)
-	home := shell{t: t, dir: testenv.Root()}.with("CGO_ENABLED=1", "CC=/bin/false")
-	for pkg := range strings.Lines(home.run("go", "list", "-deps", "-tags", "hegel_noengine", "./hegel/gen", "./hegel/pool", "./hegel/linear")) {
+	checkout := shell{t: t, dir: testenv.Root()}.with("CGO_ENABLED=1", "CC=/bin/false")
+	for pkg := range strings.Lines(checkout.run("go", "list", "-deps", "-tags", "hegel_noengine", "./hegel/gen", "./hegel/pool", "./hegel/linear")) {
 		if strings.Contains(pkg, "purego") || strings.Contains(pkg, "cgo") {
 			t.Errorf("the library still imports %s", pkg)
 		}

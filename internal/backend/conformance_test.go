@@ -27,7 +27,7 @@ import (
 // An executor runs a property on one source, and returns the result.
 type executor func(choice.Source) *draw.Result
 
-// sources give, by name, a function that calls execute for so many cases made from a seed.
+// sources maps the name of each source to a function that calls execute for the given number of its cases.
 var sources = map[string]func(t *testing.T, seed uint64, cases int, execute executor){
 	"engine": func(t *testing.T, seed uint64, cases int, execute executor) {
 		engine := Generate(newSession(t), seed, cases, false)
@@ -208,7 +208,7 @@ func asking(t *testing.T, all []choice.Request) func(*draw.Stream) {
 	}
 }
 
-// records returns the records of so many cases of a property that passes.
+// records returns the records of the given number of cases of a property that passes.
 func records(t *testing.T, source string, seed uint64, cases int, property func(*draw.Stream)) (all []*choice.Record) {
 	t.Helper()
 	if testing.Short() {

@@ -43,3 +43,11 @@ func TestCandidateRepairsItsRecordAndOverrunsAtItsLimit(t *testing.T) {
 		t.Errorf("a choice past the limit gives %v", err)
 	}
 }
+
+func TestCandidateOverrunsEvenIfItsRecordHasMore(t *testing.T) {
+	source := NewCandidate(numbers(5, 6, 7), 2)
+	take(t, source, 2)
+	if _, err := source.Choose(new(signed(1, 9)), nil); !errors.Is(err, ErrOverrun) {
+		t.Errorf("got %v, want an overrun", err)
+	}
+}

@@ -1,7 +1,6 @@
 package choice
 
 import (
-	"errors"
 	"testing"
 )
 
@@ -76,12 +75,4 @@ func TestReplayOfAForkThatWasNotRecordedIsAMisfit(t *testing.T) {
 	fork(t, replay)
 	equal(t, take(t, replay, 1), []uint64{6})
 	equal(t, replay.Fit(), Fit{Misfit: true})
-}
-
-func TestReplayOverrunsPastItsLimit(t *testing.T) {
-	replay := NewCandidate(numbers(5, 6, 7), 2)
-	take(t, replay, 2)
-	if _, err := replay.Choose(new(signed(1, 9)), nil); !errors.Is(err, ErrOverrun) {
-		t.Errorf("got %v, want an overrun", err)
-	}
 }

@@ -49,17 +49,17 @@ func replaying(choices ...choice.Choice) *choice.Replay {
 	return choice.NewReplay(&choice.Record{Choices: choices}, choice.Simplest{})
 }
 
-// A stopping is a source that answers every request with an error.
-type stopping struct {
+// A failingSource answers every request with an error.
+type failingSource struct {
 	choice.Simplest
 	err error
 }
 
-func (s stopping) Choose(*choice.Request, []choice.Choice) (choice.Choice, error) {
+func (s failingSource) Choose(*choice.Request, []choice.Choice) (choice.Choice, error) {
 	return choice.Choice{}, s.err
 }
 
-func (s stopping) Fork() (choice.Source, error) { return nil, s.err }
+func (s failingSource) Fork() (choice.Source, error) { return nil, s.err }
 
 func fail(s *draw.Stream, fatal bool) { s.Fail(fatal, func() string { return "wrong" }) }
 
@@ -70,7 +70,7 @@ func recovering(f func()) {
 }
 
 func TestOutcomes(t *testing.T) {
-	simplest, overrunning := choice.Simplest{}, stopping{err: choice.ErrOverrun}
+	simplest, overrunning := choice.Simplest{}, failingSource{err: choice.ErrOverrun}
 	oneDraw := func(s *draw.Stream) { s.Bool(0.5) }
 	for name, c := range map[string]struct {
 		source   choice.Source
@@ -85,8 +85,8 @@ func TestOutcomes(t *testing.T) {
 		"misuse":               {simplest, func(s *draw.Stream) { s.Misusef("bad %d", 1) }, draw.Misused, "bad 1"},
 		"exit":                 {simplest, func(*draw.Stream) { runtime.Goexit() }, draw.Misused, draw.Exited},
 		"source that overruns": {overrunning, oneDraw, draw.Overrun, ""},
-		"source that gives up": {stopping{err: choice.ErrRejected}, oneDraw, draw.Rejected, "a draw that"},
-		"source with a fault":  {stopping{err: errors.New("a fault")}, oneDraw, draw.Misused, "a fault"},
+		"source that gives up": {failingSource{err: choice.ErrRejected}, oneDraw, draw.Rejected, "a draw that"},
+		"source with a fault":  {failingSource{err: errors.New("a fault")}, oneDraw, draw.Misused, "a fault"},
 		"fork that overruns":   {overrunning, func(s *draw.Stream) { s.Fork("fork", 0).Bool(0.5) }, draw.Overrun, ""},
 		"failure and then rejection": {simplest, func(s *draw.Stream) {
 			fail(s, false)

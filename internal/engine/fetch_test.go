@@ -78,7 +78,7 @@ func TestSlowDownloadIsNotStalled(t *testing.T) {
 
 func TestCurlFollowsRedirectsAndIgnoresItsSettings(t *testing.T) {
 	m := isolate(t)
-	write(t, filepath.Join(m.root, "home", ".curlrc"), []byte("include\n")) // would put headers in the body
+	write(t, filepath.Join(m.root, "home", ".curlrc"), []byte("include\n")) // If curl read this, it would put the headers in the body.
 	target := os.Getenv(mirrorVariable)
 	t.Setenv(mirrorVariable, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, target+strings.TrimPrefix(r.URL.Path, "/a [folder]"), http.StatusFound)

@@ -71,7 +71,7 @@ func TestKilledDownloadsAreClearedUp(t *testing.T) {
 	m.wantOnly(t, path)
 }
 
-func TestFailureDoesNotMatterOnceRivalHasInstalled(t *testing.T) {
+func TestFailureDoesNotMatterOnceAnotherProcessHasInstalled(t *testing.T) {
 	m := isolate(t)
 	path, err := host.install("", func(string) ([]byte, error) {
 		write(t, m.cached, hostLibrary)

@@ -149,7 +149,7 @@ func TestNamedPath(t *testing.T) {
 		"release":   filepath.Join("release", host.File),
 		"cargo":     filepath.Join("cargo", host.cargoFile()),
 	} {
-		want := write(t, filepath.Join(m.root, file), corrupt()) // the hash does not matter
+		want := write(t, filepath.Join(m.root, file), corrupt()) // The hash of a named file is not checked.
 		t.Setenv(pathVariable, named)
 		if path, err := Locate(nil); err != nil || path != want {
 			t.Errorf("%s: got %q, %v, want %s", named, path, err, want)

@@ -56,7 +56,7 @@ func useRegistry(t *testing.T, entries ...entry) {
 func useRegistryAt(t *testing.T, handler http.HandlerFunc) {
 	t.Setenv(mirrorVariable, "")
 	t.Setenv("npm_config_registry", serve(t, handler))
-	t.Setenv("NODE_DISABLE_COMPILE_CACHE", "1") // Node's own files would count as litter
+	t.Setenv("NODE_DISABLE_COMPILE_CACHE", "1") // wantOnly would otherwise report the files of Node's cache.
 }
 
 func TestNPMComesFirstAndOnlyTheEngineIsUnpacked(t *testing.T) {

@@ -51,7 +51,8 @@ func realLibrary(b Build) []byte {
 	return must(os.ReadFile(must(Fetcher{Transport: releaseAt("")}.Fetch(context.Background(), b, ""))))
 }
 
-// releaseAt is curl with the makers' release moved to base, or gone if base is empty.
+// releaseAt returns a transport that uses curl, and asks base in place of the engine's release.
+// If base is empty, a request for the release fails.
 func releaseAt(base string) Transport {
 	return func(ctx context.Context, url string) (io.ReadCloser, error) {
 		file, isRelease := strings.CutPrefix(url, releaseURL)
@@ -67,8 +68,9 @@ func releaseAt(base string) Transport {
 
 // A machine is an empty home and temporary folder, with a mirror that has the engine.
 type machine struct {
-	root     string
-	cached   string // where the engine belongs
+	root string
+	// cached is the path that the engine has once it is in the cache.
+	cached   string
 	requests atomic.Int32
 }
 
@@ -125,7 +127,7 @@ func serveEngine(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(hostLibrary)
 }
 
-// child is a process of binary, a copy of this test, that prints what Locate returns.
+// child returns a command that prints what Locate returns. binary must be a copy of this test binary.
 func child(t *testing.T, binary string) *exec.Cmd {
 	words := append(strings.Fields(os.Getenv("PUREHEGEL_TEST_EXEC")), binary)
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)

@@ -166,7 +166,7 @@ func checkAgreement(t *testing.T, pattern string) {
 	translated, compileErr := regexp.Compile(codePoint.ReplaceAllString(got.Python, `\x{$1}`))
 	if tooBig, ok := errors.AsType[*syntax.Error](compileErr); ok &&
 		(tooBig.Code == syntax.ErrLarge || tooBig.Code == syntax.ErrInvalidRepeatSize) {
-		return // Go's limits, which the engine does not share
+		return // These limits are Go's, and the engine does not have them.
 	}
 	if compileErr != nil {
 		t.Fatalf("Translate(%#q) = %#q: %v", pattern, got.Python, compileErr)

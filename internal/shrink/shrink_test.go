@@ -45,7 +45,7 @@ func (p property) find(t *testing.T, seed uint64) *choice.Record {
 	return nil
 }
 
-// shrink returns the input of the simplest failure that it finds in so many tries, and how many it used.
+// shrink returns the input of the simplest failure that it finds in at most limit tries, and how many it used.
 func (p property) shrink(best *choice.Record, limit int) (text string, tries int) {
 	_, text = p.run(choice.NewReplay(best, choice.Simplest{}))
 	shrink.Record(best, func(candidate *choice.Record) *choice.Record {
@@ -225,8 +225,7 @@ func TestFailuresShrinkToTheSimplest(t *testing.T) {
 	}
 }
 
-// These start from a record in which only one pass can help.
-func TestStuckRecordsGoOn(t *testing.T) {
+func TestRecordsThatOnlyOnePassCanShrink(t *testing.T) {
 	yes, no, n := choice.OfBool(true), choice.OfBool(false), choice.OfInt
 	for name, c := range map[string]struct {
 		want     string

@@ -17,7 +17,7 @@ func onNewGoroutine(body func()) {
 	wg.Wait()
 }
 
-// pulled calls body on a coroutine, which resume is given the means to run.
+// pulled calls body on a coroutine. It passes resume the function that runs the coroutine.
 func pulled(body func(), resume func(next func())) {
 	next, stop := iter.Pull(func(func(int) bool) { body() })
 	defer stop()
@@ -59,7 +59,7 @@ func recurse(depth int, body func()) {
 	recurse(depth-1, body)
 }
 
-func TestLocateFollowsPanics(t *testing.T) {
+func TestLocateKnowsWhetherAPanicWouldReachAGuard(t *testing.T) {
 	type wrappers = []func(func())
 	for name, c := range map[string]struct {
 		outermostFirst   wrappers

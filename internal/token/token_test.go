@@ -141,7 +141,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		// The later ones get past the checksum.
+		// With a correct checksum, the data reaches the rest of the parser.
 		sealed := base64.RawURLEncoding.EncodeToString(append(data[:len(data):len(data)], checksum(data)...))
 		for _, text := range []string{string(data), "1." + sealed, "2." + sealed} {
 			if first, err := Parse(text); err == nil {

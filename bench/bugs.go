@@ -17,10 +17,6 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 )
 
-func thrice[T, V any](draw func(T) V) func(T) [3]V {
-	return func(t T) [3]V { return [3]V{draw(t), draw(t), draw(t)} }
-}
-
 // operations are a system whose bugs need a history. Each takes a key from 0 to 99.
 type operations map[string]func(key int) (broken bool)
 
@@ -64,7 +60,7 @@ func plantedBugs() []problem {
 	times := gen.Time().Min(start).Max(end).Draw
 	theirTimes := one(rapid.Map(rapid.Int64Range(start.UnixNano(), end.UnixNano()), func(n int64) time.Time { return time.Unix(0, n).UTC() }))
 	return []problem{
-		// Overflows and boundaries.
+		// These bugs are at overflows and boundaries.
 		newProblem("abs of the least integer", ints, theirInts, func(n int64) bool { return n < 0 && -n < 0 }),
 		newProblem("midpoint overflows", twice(gen.Int[int32]().Min(0).Draw), twice(one(rapid.Int32Min(0))),
 			func(p [2]int32) bool { return (p[0]+p[1])/2 < 0 }),
@@ -72,14 +68,14 @@ func plantedBugs() []problem {
 		newProblem("just past 32 bits", ints, theirInts, func(n int64) bool { return n == math.MaxInt32+1 || n == math.MinInt32-1 }),
 		newProblem("integer lost in a float", ints, theirInts, func(n int64) bool { return n > 0 && n < 1<<54 && int64(float64(n)) != n }),
 		newProblem("last valid port", gen.Range(1, 65535).Draw, one(rapid.IntRange(1, 65535)), func(n int) bool { return n == 65535 }),
-		// The middle of a wide range.
+		// These are in the middle of a wide range.
 		newProblem("a band of 2% in a billion", gen.Range[int](0, 1e9).Draw, one(rapid.IntRange(0, 1e9)), func(n int) bool { return 61e7 < n && n < 63e7 }),
 		newProblem("surrogate range", gen.Range(0, 0x10FFFF).Draw, one(rapid.IntRange(0, 0x10FFFF)), func(n int) bool { return 0xD800 <= n && n <= 0xDFFF }),
 		newProblem("a band of a float's range", gen.Float[float64]().Min(-180).Max(180).Draw, one(rapid.Float64Range(-180, 180)),
 			func(x float64) bool { return 140 < x && x < 145 }),
 		newProblem("last hour of a month", times, theirTimes, func(v time.Time) bool { return v.Hour() == 23 && v.AddDate(0, 0, 1).Day() == 1 }),
 		newProblem("leap day", times, theirTimes, func(v time.Time) bool { return v.Month() == time.February && v.Day() == 29 }),
-		// Related values.
+		// These need related values.
 		newProblem("two equal large values", twice(ints), twice(theirInts), func(p [2]int64) bool { return p[0] == p[1] && p[0] > 1e6 && p[0] < 1e18 }),
 		newProblem("three equal values", thrice(ints), thrice(theirInts), func(p [3]int64) bool { return p[0] == p[1] && p[1] == p[2] && p[0] > 1000 }),
 		newProblem("adjacent intervals", twice(gen.Range[int](0, 1e9).Draw), twice(one(rapid.IntRange(0, 1e9))),
@@ -92,19 +88,19 @@ func plantedBugs() []problem {
 		newProblem("two equal strings", twice(text), twice(theirText), func(p [2]string) bool { return p[0] == p[1] && len(p[0]) > 3 }),
 		newProblem("one string a prefix of another", twice(text), twice(theirText),
 			func(p [2]string) bool { return len(p[0]) > 2 && p[0] != p[1] && strings.HasPrefix(p[1], p[0]) }),
-		// Floats and Unicode.
+		// These need unusual floats or characters.
 		newProblem("negative zero", floats, theirFloats, func(x float64) bool { return x == 0 && math.Signbit(x) }),
 		newProblem("case change alters length", text, theirText, func(s string) bool { return len(strings.ToLower(s)) != len(s) }),
 		newProblem("replacement character taken for an error", text, theirText, func(s string) bool { return strings.ContainsRune(s, utf8.RuneError) }),
 		newProblem("space that is not ASCII", text, theirText, func(s string) bool {
 			return strings.TrimSpace(s) != strings.TrimFunc(s, func(r rune) bool { return r < 128 && unicode.IsSpace(r) })
 		}),
-		// A parser's rare token.
+		// These need a token that a parser seldom sees.
 		newProblem("escaped quote", text, theirText, func(s string) bool { return strings.Contains(s, `\"`) }),
 		newProblem("CRLF", text, theirText, func(s string) bool { return strings.Contains(s, "\r\n") }),
 		newProblem("parent folder", text, theirText, func(s string) bool { return strings.Contains(s, "../") }),
 		newProblem("two marker bytes", gen.Bytes().Draw, one(rapid.SliceOf(rapid.Byte())), func(b []byte) bool { return bytes.Contains(b, []byte{0xFF, 0}) }),
-		// A long input.
+		// These need a long input.
 		newProblem("more than 50 elements, no stated bound", gen.SliceOf(gen.Int[int8]()).Draw, one(rapid.SliceOf(rapid.Int8())),
 			func(s []int8) bool { return len(s) > 50 }),
 		newProblem("length kept in an int8", gen.SliceOf(gen.Bool()).MaxLen(200).Draw, one(rapid.SliceOfN(rapid.Bool(), 0, 200)),
@@ -113,7 +109,7 @@ func plantedBugs() []problem {
 			func(b []byte) bool { return len(b) > 4096 }),
 		newProblem("a line over 255 characters", gen.String().MaxLen(1000).Draw, one(rapid.StringN(0, 1000, -1)),
 			func(s string) bool { return utf8.RuneCountInString(s) > 255 }),
-		// A deep history.
+		// These need a long history.
 		history("a stack 30 deep", func() operations {
 			depth := 0
 			return operations{

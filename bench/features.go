@@ -200,6 +200,9 @@ func machines() []feature {
 	}
 }
 
+// restoreRapidSteps gives rapid's machines their default length again, which the feature Steps changes.
+func restoreRapidSteps() { check.SetRapid("rapid.steps", 30) }
+
 func helper(t testing.TB) {
 	t.Helper()
 	t.Logf("%d", 1)
@@ -247,7 +250,7 @@ func benchFeatures() {
 		}
 	}
 	t.end()
-	check.SetRapid("rapid.steps", 30) // its default
+	restoreRapidSteps()
 }
 
 func benchSizes() {

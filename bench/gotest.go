@@ -11,22 +11,32 @@ import (
 
 // These sections run go test on the packages in testdata.
 
+// editOverlay returns a file for the flag -overlay of go test. It replaces text in the file at path
+// with the current time, so that the package has to be compiled again.
+func editOverlay(path, text string) (overlay string) {
+	source := string(must(os.ReadFile(path)))
+	if !strings.Contains(source, text) {
+		log.Fatalf("%s no longer has the text %q, which the benchmark edits", path, text)
+	}
+	edited, overlay := filepath.Join(scratch, filepath.Base(path)), filepath.Join(scratch, "overlay.json")
+	must(0, os.WriteFile(edited, []byte(strings.Replace(source, text, time.Now().String(), 1)), 0o666))
+	must(0, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, must(filepath.Abs(path)), edited), 0o666))
+	return overlay
+}
+
 func benchRebuild() {
 	t := newTable("CGO_ENABLED|rapid, ms|ours, times as long")
 	for _, cgo := range []string{"0", "1"} {
 		edited := func(pkg string) func() float64 {
-			path := must(filepath.Abs(filepath.Join("testdata", pkg, "edit_test.go")))
-			source, copied := string(must(os.ReadFile(path))), filepath.Join(scratch, "edit_test.go")
-			overlay := filepath.Join(scratch, pkg+".json")
-			must(0, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, path, copied), 0o666))
 			return func() float64 {
-				must(0, os.WriteFile(copied, []byte(strings.Replace(source, "not sorted", time.Now().String(), 1)), 0o666))
+				overlay := editOverlay(filepath.Join("testdata", pkg, "edit_test.go"), "not sorted")
 				cmd := command("go", "test", "-overlay", overlay, "-run", "TestSort", "./testdata/"+pkg)
 				cmd.Env = append(cmd.Env, "CGO_ENABLED="+cgo, "HEGEL_DATABASE="+filepath.Join(scratch, "database"))
 				return timed(func() { output(cmd) })
 			}
 		}
-		seconds, ratios := inTurn(11, edited("theirs"), edited("ours")) // the median forgets a cold first round
+		// The first round may meet a cold build cache, but does not affect the median.
+		seconds, ratios := inTurn(11, edited("theirs"), edited("ours"))
 		t.row("%s|%.0f|%.2f", cgo, 1e3*seconds, ratios[1])
 	}
 	t.end()
@@ -41,7 +51,7 @@ func fuzz(pkg, target, limit string, flags ...string) (printed string, seconds f
 	cmd.Args = append(cmd.Args, flags...)
 	cmd.Dir, cmd.Stderr = dir, nil
 	seconds = timed(func() {
-		out, _ := cmd.CombinedOutput() // finding a failure is an exit status of 1
+		out, _ := cmd.CombinedOutput() // A target that finds a failure exits with status 1.
 		printed = string(out)
 	})
 	return printed, seconds

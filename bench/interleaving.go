@@ -3,13 +3,11 @@ package main
 import (
 	"fmt"
 	"log"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
 // interleavingDir is the module of programs with concurrency bugs.
@@ -78,12 +76,8 @@ func stepsPerSecond(binary string) float64 {
 
 // editedAndRerun returns a function that changes a test file, and times a passing test of it.
 func editedAndRerun(subcommand []string) func() float64 {
-	path := must(filepath.Abs(filepath.Join(interleavingDir, "bugs_test.go")))
-	source, copied := string(must(os.ReadFile(path))), filepath.Join(scratch, "bugs_test.go")
-	overlay := filepath.Join(scratch, "interleaving.json")
-	must(0, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, path, copied), 0o666))
 	return func() float64 {
-		must(0, os.WriteFile(copied, []byte(strings.Replace(source, "took from an empty queue", time.Now().String(), 1)), 0o666))
+		overlay := editOverlay(filepath.Join(interleavingDir, "bugs_test.go"), "took from an empty queue")
 		cmd := inInterleavingDir("go", slices.Concat(subcommand, []string{"-overlay", overlay, "-run", "^TestBug$/^load-store$"})...)
 		cmd.Env = append(cmd.Env, "FIXED=1")
 		return timed(func() { output(cmd) })

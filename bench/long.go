@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/purehegel/purehegel/bench/internal/check"
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
 )
@@ -109,5 +108,5 @@ func benchNeedless() {
 		t.row("%s|%s", f.name, f.compare(n, true, 9))
 	}
 	t.end()
-	check.SetRapid("rapid.steps", 30) // its default
+	restoreRapidSteps()
 }

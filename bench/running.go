@@ -37,7 +37,7 @@ func benchBodies() {
 }
 
 func benchWorkers() {
-	// A fixed amount of arithmetic: a body that watched the clock would overlap on one core too.
+	// The body does a fixed amount of arithmetic, because two bodies that watched the clock would overlap on one core too.
 	sum := func(rounds int) (n uint64) {
 		for i := range rounds {
 			n = n*31 + uint64(i)

@@ -12,41 +12,6 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 )
 
-// A problem is a false property, with its input drawn as each library's docs would draw it.
-type problem struct {
-	name     string
-	smallest []string // the inputs that count, as fmt prints them
-	hegel    func(*hegel.T)
-	rapid    func(*rapid.T)
-	last     *any // the input that failed last, which is the one reported
-}
-
-func newProblem[V any](name string, ours func(*hegel.T) V, theirs func(*rapid.T) V, fails func(V) bool, smallest ...string) problem {
-	last := new(any)
-	return problem{name, smallest,
-		func(t *hegel.T) {
-			if v := ours(t); fails(v) {
-				*last = v
-				t.Fatalf("fails on %v", v)
-			}
-		},
-		func(t *rapid.T) {
-			if v := theirs(t); fails(v) {
-				*last = v
-				t.Fatalf("fails on %v", v)
-			}
-		}, last}
-}
-
-// one draws from a single rapid generator.
-func one[V any](g *rapid.Generator[V]) func(*rapid.T) V {
-	return func(t *rapid.T) V { return g.Draw(t, "v") }
-}
-
-func twice[T, V any](draw func(T) V) func(T) [2]V {
-	return func(t T) [2]V { return [2]V{draw(t), draw(t)} }
-}
-
 func distinct[V comparable](values []V) int {
 	set := map[V]bool{}
 	for _, v := range values {
@@ -223,8 +188,8 @@ func shrinkingProblems() []problem {
 	}
 }
 
-// endedOnSmallest lets the parts of a list come in any order, except in the one problem
-// where that changes their meaning.
+// endedOnSmallest reports whether the last run reported a smallest input. The parts of a list may
+// come in any order, except in the one problem where that changes their meaning.
 func (p problem) endedOnSmallest() bool {
 	return slices.ContainsFunc(p.smallest, func(want string) bool {
 		got := fmt.Sprint(*p.last)

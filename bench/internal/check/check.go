@@ -76,7 +76,7 @@ func SetRapid[V int | uint64](name string, value V) {
 	setFlag(name, fmt.Sprint(value))
 }
 
-// Rapid is Hegel for rapid.
+// Rapid runs a property with rapid, and reports whether it found a failure.
 func Rapid(property func(*rapid.T), cases, seed int) bool {
 	SetRapid("rapid.checks", cases)
 	// Its seed 0 is random, and its runs from nearby seeds share cases.

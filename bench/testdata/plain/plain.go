@@ -1,4 +1,4 @@
-// Package plain is the work of the other fuzz targets, with no library.
+// Package plain does the same work as the fuzz targets of ours and theirs, but uses no library.
 package plain
 
 import (

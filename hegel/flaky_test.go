@@ -96,3 +96,27 @@ func TestReplayWhoseStepIsSkippedNeverSaysThatItIsGone(t *testing.T) {
 	skips := machineOf(hegel.Rule("rule", func(t *hegel.T) { t.Skip("no server") }))
 	wantText(t, replayNotice(t, skips, name, token), "may still be there", "steps was skipped")
 }
+
+func TestFlakyFailureFailsWithACaveat(t *testing.T) {
+	for name, fails := range map[string]func(call int) bool{
+		"once":      func(call int) bool { return call == 3 },
+		"sometimes": func(call int) bool { return call%2 == 0 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			calls := 0
+			property := func(t *hegel.T) {
+				gen.Bool().Draw(t)
+				if calls++; fails(calls) {
+					t.Fatal("unlucky")
+				}
+			}
+			f := mustFail(t, property)
+			if f.Caveat == "" || f.Message != "unlucky" || len(f.Draws) != 1 {
+				t.Errorf("got %#v", f)
+			}
+			wantText(t, f, "flaky: "+strings.Split(f.Caveat, "\n")[0])
+			calls = 0
+			wantText(t, seeded(property, hegel.Nondeterminism(hegel.Forbid)), "unlucky", "the run was stopped")
+		})
+	}
+}

@@ -2,7 +2,6 @@ package hegel_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
-	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
@@ -128,40 +126,6 @@ func TestLongLogsAndFloodsOfFailuresAreCut(t *testing.T) {
 func TestDrawsOnAnotherGoroutineAreKeptByToken(t *testing.T) {
 	f := mustFail(t, func(t *hegel.T) { t.Go(failsAbove(5)) })
 	wantText(t, f, "goroutine 1:\n    n := 6", "keep:  hegel.Replay(")
-}
-
-func TestFlakyFailureFailsWithACaveat(t *testing.T) {
-	for name, fails := range map[string]func(call int) bool{
-		"once":      func(call int) bool { return call == 3 },
-		"sometimes": func(call int) bool { return call%2 == 0 },
-	} {
-		t.Run(name, func(t *testing.T) {
-			calls := 0
-			property := func(t *hegel.T) {
-				gen.Bool().Draw(t)
-				if calls++; fails(calls) {
-					t.Fatal("unlucky")
-				}
-			}
-			f := mustFail(t, property)
-			if f.Caveat == "" || f.Message != "unlucky" || len(f.Draws) != 1 {
-				t.Errorf("got %#v", f)
-			}
-			wantText(t, f, "flaky: "+strings.Split(f.Caveat, "\n")[0])
-			calls = 0
-			wantText(t, seeded(property, hegel.Nondeterminism(hegel.Forbid)), "unlucky", "the run was stopped")
-		})
-	}
-}
-
-func TestVetChecksFormats(t *testing.T) {
-	vet := exec.Command("go", "vet", "-printf", "-tags=misprint", ".")
-	vet.Dir = filepath.Join(testenv.Root(), "testdata", "fixtures", "reports")
-	output := wantFailed(t, testenv.Collect(t, vet))
-	for _, method := range []string{"Log", "Error", "Fatal", "Skip"} {
-		wantText(t, output, fmt.Sprintf("hegel.T).%sf format %%d", method))
-		wantText(t, output, fmt.Sprintf("hegel.T).%s call has possible", method))
-	}
 }
 
 //line missing_test.go:1

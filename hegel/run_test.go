@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -78,4 +80,24 @@ func TestContextKeepsAFailureThatIsBeingShrunk(t *testing.T) {
 	f := mustFail(t, property, hegel.Context(ctx))
 	wantText(t, f, "best input so far")
 	hegel.Equal(t, mustFail(t, property, hegel.Replay(f.Token)).Draws, f.Draws)
+}
+
+func TestManyPropertiesLeakNothing(t *testing.T) {
+	// There are more than purego has callback slots.
+	properties := unlessShort(5000, 2100)
+	measure := func(n int) (heap int64, goroutines, files int) {
+		for range n {
+			mustPass(t, func(t *hegel.T) { digit.Draw(t) }, hegel.Cases(1))
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		open, _ := os.ReadDir("/dev/fd") // where there is one
+		return int64(stats.HeapAlloc), runtime.NumGoroutine(), len(open)
+	}
+	heap, goroutines, files := measure(100)
+	heapAfter, goroutinesAfter, filesAfter := measure(properties)
+	if heapAfter-heap > 100*int64(properties) || goroutinesAfter > goroutines+10 || filesAfter > files+10 {
+		t.Errorf("heap %d to %d, goroutines %d to %d, files %d to %d", heap, heapAfter, goroutines, goroutinesAfter, files, filesAfter)
+	}
 }

@@ -183,3 +183,25 @@ func TestUser(t *testing.T) { hegel.Test(t, func(*hegel.T) {}) }`)
 	wantPassed(t, goTest(), " 7 cases")
 	wantPassed(t, goTest("HEGEL_TEST_CASES=8"), " 8 cases")
 }
+
+func TestEngineOutputReachesItsOwnTest(t *testing.T) {
+	cmd := testenv.Build(t, "process").Command("-test.run=TestLoud", "-test.parallel=2")
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	wantText(t, cmd.Run(), "exit status 1")
+	hegel.Equal(t, stderr.String(), "")
+	// The engine makes the square root of each test's 7 and 30 cases.
+	lines := map[string]int{}
+	for _, log := range strings.Split(stdout.String(), "--- FAIL: TestLoud/")[1:] {
+		lines[strings.Fields(log)[0]] = strings.Count(log, "Running test case")
+	}
+	hegel.Equal(t, lines, map[string]int{"7": 3, "30": 6})
+}
+
+func TestBadEnginePathIsAnOrdinaryFailure(t *testing.T) {
+	reports, dir := testenv.Build(t, "reports"), t.TempDir()
+	for _, path := range []string{filepath.Join(dir, "absent"), writeFile(t, dir, "garbage", "not a library")} {
+		output := wantFailed(t, reports.Run(t, "Test(After)?Panic", "HEGEL_LIBHEGEL_PATH="+path), "golden_test.go:", path, "this test still ran")
+		wantNoText(t, output, "goroutine ")
+	}
+}

@@ -108,3 +108,30 @@ func TestShrinkTimeEndsShrinking(t *testing.T) {
 	wantText(t, mustFail(t, failsAbove(41), hegel.ShrinkTime(math.MaxInt64)), "smallest input found")
 	wantUsageError(t, "leaves no time", idle, hegel.ShrinkTime(0))
 }
+
+func TestNumbersThatMustStayCloseShrinkTogether(t *testing.T) {
+	executions, positive := 0, gen.Range(1, math.MaxInt)
+	wantDraws(t, mustFail(t, func(t *hegel.T) {
+		executions++
+		if a, b := positive.Draw(t), positive.Draw(t); a >= 1<<20 && a-b == 2 {
+			t.FailNow()
+		}
+	}, hegel.Cases(20_000)), 1<<20, 1<<20-2)
+	if executions > 25_000 {
+		t.Errorf("it took %d executions", executions)
+	}
+}
+
+func TestListThatMustStayLongShrinksInFewExecutions(t *testing.T) {
+	executions := 0
+	f := mustFail(t, func(t *hegel.T) {
+		executions++
+		if len(gen.SliceOf(thousand).MaxLen(3000).Draw(t)) >= 2000 {
+			t.FailNow()
+		}
+	})
+	wantDraws(t, f, make([]int, 2000))
+	if executions > 500 {
+		t.Errorf("it took %d executions", executions)
+	}
+}

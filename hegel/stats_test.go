@@ -58,28 +58,3 @@ func TestEventsFromGoroutinesAndRulesCountOnceForACase(t *testing.T) {
 		wantText(t, strings.Join(strings.Fields(table.String()), " "), row)
 	}
 }
-
-func TestTargetFindsAnExtremeThatChanceMisses(t *testing.T) {
-	seeds := unlessShort(10, 4)
-	found := func(targeted bool) (n int) {
-		for seed := range uint64(seeds) {
-			err := seeded(func(t *hegel.T) {
-				x, y := gen.Range(0, 1000).Draw(t), gen.Range(0, 1000).Draw(t)
-				distance := max(x-617, 617-x) + max(y-283, 283-y)
-				if targeted {
-					t.Target("nearness", -float64(distance))
-				}
-				if distance <= 1 {
-					t.Fail()
-				}
-			}, hegel.Seed(seed), hegel.Cases(1000), hegel.Phases(hegel.PhaseGenerate, hegel.PhaseTarget))
-			if err != nil {
-				n++
-			}
-		}
-		return n
-	}
-	if with, without := found(true), found(false); with <= seeds/2 || without >= seeds/2 {
-		t.Errorf("of %d seeds, %d found it with Target and %d without", seeds, with, without)
-	}
-}

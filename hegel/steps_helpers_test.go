@@ -87,3 +87,5 @@ func machinesReport(t *testing.T, test string, settings ...string) string {
 	}
 	return result.Output
 }
+
+func machineOf(parts ...hegel.Part) func(*hegel.T) { return func(t *hegel.T) { t.Steps(parts...) } }

@@ -13,8 +13,6 @@ import (
 	"github.com/purehegel/purehegel/hegel/pool"
 )
 
-func machineOf(parts ...hegel.Part) func(*hegel.T) { return func(t *hegel.T) { t.Steps(parts...) } }
-
 func TestStepsReportTheShortestHistory(t *testing.T) {
 	wantGolden(t, "machines/history", machinesReport(t, "TestHistory"))
 }
@@ -83,30 +81,6 @@ func TestStepsCheckASampledInvariantAtBothEndsAndSeldomBetween(t *testing.T) {
 	})
 	if between < 20 || between > 500 {
 		t.Errorf("100 cases had %d checks in between, want about 100", between)
-	}
-}
-
-func TestStepsRunToTheirLimit(t *testing.T) {
-	for _, c := range []struct {
-		limit, cases int
-		parts        []hegel.Part
-	}{
-		{50, 40, nil},
-		{500, 60, append([]hegel.Part{hegel.MaxSteps(500)}, slices.Repeat([]hegel.Part{hegel.Invariant("i", idle)}, 5)...)},
-	} {
-		full := 0
-		mustPass(t, func(t *hegel.T) {
-			steps := 0
-			t.Steps(append(c.parts, hegel.Rule("r", func(t *hegel.T) { t.Assume(gen.Range(0, 9).Draw(t) != 5); steps++ }))...)
-			if steps > c.limit {
-				t.Fatal(steps)
-			} else if steps == c.limit {
-				full++
-			}
-		}, hegel.Cases(c.cases))
-		if full < c.cases/2 {
-			t.Errorf("%d of %d cases ran %d steps", full, c.cases, c.limit)
-		}
 	}
 }
 
@@ -184,95 +158,12 @@ func TestStepsObeyWhen(t *testing.T) {
 	}
 }
 
-func TestStepsKeepToTheirWeightsOverARun(t *testing.T) {
-	for _, weight := range []float64{1, 3, 100} {
-		for seed := range uint64(unlessShort(searchSeeds, 1)) {
-			light, heavy := 0.0, 0.0
-			mustPass(t, machineOf(
-				hegel.Rule("light", func(*hegel.T) { light++ }),
-				hegel.Rule("heavy", func(*hegel.T) { heavy++ }).Weight(weight),
-			), hegel.Cases(1000), hegel.Seed(seed))
-			if ratio := heavy / light; ratio < weight/2 || ratio > weight*2 {
-				t.Errorf("seed %d: the weight %v gave the ratio %.1f", seed, weight, ratio)
-			}
-		}
-	}
-}
-
-func TestStepsAreNotWastedOnBlockedRules(t *testing.T) {
-	for seed := range uint64(unlessShort(searchSeeds, 1)) {
-		steps := 0
-		parts := []hegel.Part{hegel.MaxSteps(20), hegel.Rule("ready", func(*hegel.T) { steps++ })}
-		for i := range 20 {
-			parts = append(parts, hegel.Rule(fmt.Sprint(i), idle).When(func() bool { return false }))
-		}
-		mustPass(t, machineOf(parts...), hegel.Seed(seed))
-		if steps < 1400 {
-			t.Errorf("seed %d: 100 histories of up to 20 steps had %d in all", seed, steps)
-		}
-	}
-}
-
-func TestStepsCompleteALongWorkflow(t *testing.T) {
-	const stages = 10
-	for seed := range uint64(unlessShort(searchSeeds, 1)) {
-		next, completed := 0, 0
-		var parts []hegel.Part
-		for stage := range stages {
-			parts = append(parts,
-				hegel.Rule(fmt.Sprint("advance from ", stage), func(*hegel.T) { next++ }).When(func() bool { return next == stage }),
-				hegel.Rule(fmt.Sprint("distraction ", stage), idle))
-		}
-		mustPass(t, func(t *hegel.T) {
-			next = 0
-			t.Steps(parts...)
-			completed += next / stages
-		}, hegel.Seed(seed), hegel.Cases(300))
-		if completed < 45 {
-			t.Errorf("seed %d: %d of 300 histories completed the workflow", seed, completed)
-		}
-	}
-}
-
-func TestStepsLeaveRulesOutOfSomeCases(t *testing.T) {
-	for seed := range uint64(unlessShort(searchSeeds, 1)) {
-		without, withAll := 0, 0
-		mustPass(t, func(t *hegel.T) {
-			var ran [3]int
-			var parts []hegel.Part
-			for i := range ran {
-				parts = append(parts, hegel.Rule(fmt.Sprint(i), func(*hegel.T) { ran[i]++ }))
-			}
-			t.Steps(parts...)
-			if min(ran[0], ran[1], ran[2]) > 0 {
-				withAll++
-			} else if ran[0]+ran[1]+ran[2] >= 40 { // Chance alone would not leave a rule out of so many steps.
-				without++
-			}
-		}, hegel.Seed(seed))
-		if without < 5 || withAll < 30 {
-			t.Errorf("seed %d: %d long histories left a rule out, and %d histories had all", seed, without, withAll)
-		}
-	}
-}
-
 func TestStepsFailIfARuleThatMustRunNeverCompletes(t *testing.T) {
 	other, short := hegel.Rule("other", idle).MustRun(), hegel.MaxSteps(5)
 	blocked := hegel.Rule("blocked", idle).When(func() bool { return false })
 	rejecting := hegel.Rule("rejecting", func(t *hegel.T) { t.Assume(false) })
 	mustPass(t, machineOf(short, other, blocked, rejecting))
 	wantRunError(t, machineOf(short, other, blocked.MustRun(), rejecting.MustRun()), "checked too little", `MustRun: ["blocked" "rejecting"]`)
-}
-
-func TestStepsSearchLongerForARuleThatMustRun(t *testing.T) {
-	cases := 0
-	mustPass(t, func(t *hegel.T) {
-		cases++
-		t.Steps(hegel.MaxSteps(5), hegel.Rule("other", idle), hegel.Rule("late", idle).When(func() bool { return cases > 300 }).MustRun())
-	})
-	if cases <= 300 || cases >= 1000 {
-		t.Errorf("the search had %d cases, want it to end soon after case 300", cases)
-	}
 }
 
 func TestStepsShowNothingFromRejectedOnes(t *testing.T) {
@@ -325,112 +216,6 @@ func TestStepsThatHangAsTheyAreRejectedTimeOut(t *testing.T) {
 		t.Assume(false)
 	})), hegel.CaseTimeout(100*time.Millisecond), hegel.Phases(hegel.PhaseGenerate))
 	wantText(t, failure.Message, "still running after")
-}
-
-func TestStepsKeepLineFailsUntilTheBugIsFixed(t *testing.T) {
-	for name, c := range map[string]struct {
-		keep     string
-		property func(t *hegel.T, bug bool)
-	}{
-		"pool, Chance and Loop": {
-			`hegel.Example(2, hegel.Step("put", 2, 0, 7), hegel.Step("drop", 7, true)`,
-			func(t *hegel.T, bug bool) {
-				size, keys := gen.Range(2, 8).Draw(t), pool.New[int](t)
-				t.Steps(hegel.MaxSteps(10),
-					hegel.Rule("put", func(t *hegel.T) {
-						for i := range t.Loop(2, size) {
-							keys.Add(t, gen.Range(7*i, 7*i+5).Draw(t))
-						}
-					}),
-					hegel.Rule("drop", func(t *hegel.T) {
-						if key, twice := keys.Take().Draw(t), t.Chance(0.5); bug && twice && key >= 7 && key <= 12 {
-							t.Fatal("dropped", key)
-						}
-					}))
-			},
-		},
-		"draws after the failure": {
-			`hegel.Example(hegel.Step("r", 5), hegel.AndMore)`,
-			func(t *hegel.T, bug bool) {
-				t.Steps(hegel.Rule("r", func(t *hegel.T) {
-					if gen.Range(0, 9).Draw(t) >= 5 && bug {
-						t.Fatal("large")
-					}
-					gen.Bool().Draw(t)
-				}))
-				gen.Bool().Draw(t)
-			},
-		},
-		"sampled invariant and an end": {
-			`hegel.Example(hegel.Step("break"), "")`,
-			func(t *hegel.T, bug bool) {
-				broken := false
-				t.Steps(hegel.Rule("idle", idle), hegel.Rule("break", func(t *hegel.T) { broken = bug; t.EndSteps() }),
-					hegel.Invariant("whole", func(t *hegel.T) {
-						if broken {
-							t.Error("broken")
-						}
-					}).Sampled())
-				gen.String().Draw(t)
-			},
-		},
-		"references in a pool": {
-			`hegel.Example(hegel.Step("new"), hegel.Step("inc", hegel.Picked(1)), hegel.Step("inc", hegel.Picked(1)))`,
-			func(t *hegel.T, bug bool) {
-				cells := pool.New[*int](t)
-				t.Steps(hegel.Rule("new", func(t *hegel.T) { cells.Add(t, new(0)) }), hegel.Rule("inc", func(t *hegel.T) {
-					cell := cells.Pick().Draw(t)
-					if *cell++; *cell == 2 && bug {
-						t.Fatal("twice")
-					}
-				}))
-			},
-		},
-		"two machines": {
-			`hegel.Replay(`,
-			func(t *hegel.T, bug bool) {
-				t.Steps(hegel.Rule("r", idle))
-				t.Steps(hegel.Rule("r", func(t *hegel.T) { hegel.Equal(t, bug, false) }))
-			},
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			buggy := func(t *hegel.T) { c.property(t, true) }
-			found := mustFail(t, buggy)
-			wantText(t, found, "keep:  "+c.keep)
-			kept := keptOption(t, found.Error())
-			again := mustFail(t, buggy, kept, explicitOnly)
-			wantSteps(t, again, stepsIn(found.Error())...)
-			if again.Message != found.Message || again.Line != found.Line {
-				t.Errorf("the kept case gave\n%v\nin place of\n%v", again, found)
-			}
-			mustPass(t, func(t *hegel.T) { c.property(t, false) }, kept, explicitOnly)
-		})
-	}
-}
-
-func TestStepsOfAnExampleMustFit(t *testing.T) {
-	property := func(t *hegel.T) {
-		keys := pool.New[int](t)
-		t.Steps(
-			hegel.Rule("put", func(t *hegel.T) { keys.Add(t, gen.Int[int]().Draw(t)) }),
-			hegel.Rule("drop", func(t *hegel.T) { keys.Take().Draw(t) }),
-			hegel.Rule("blocked", idle).When(func() bool { return false }),
-			hegel.Rule("fussy", func(t *hegel.T) { t.Assume(false) }),
-			hegel.Rule("end", (*hegel.T).EndSteps),
-		)
-	}
-	for want, steps := range map[string][]any{
-		"names no rule":   {hegel.Step("pot", 1)},
-		"blocked by When": {hegel.Step("blocked")},
-		"or rejects it":   {hegel.Step("fussy")},
-		"too few values":  {hegel.Step("put")},
-		"more values":     {hegel.Step("put", 1, 2)},
-		"not in the pool": {hegel.Step("put", 1), hegel.Step("drop", 1), hegel.Step("drop", 1)},
-		"too many values": {hegel.Step("end"), hegel.Step("put", 1)},
-	} {
-		wantUsageError(t, want, property, hegel.Example(steps...))
-	}
 }
 
 func TestStepsShrinkAUseAfterFreeAmongOtherRules(t *testing.T) {
@@ -520,12 +305,4 @@ func TestStepsRefuseAWrongMachine(t *testing.T) {
 		wantUsageError(t, want, machineOf(parts...))
 	}
 	wantUsageError(t, "outside Steps", func(t *hegel.T) { t.Steps(rule); t.EndSteps() })
-}
-
-func TestStepsTakeAnyTextForAName(t *testing.T) {
-	for _, name := range []string{"", "\xff", "a\x00b", `"), panic("`} {
-		property := machineOf(hegel.Rule("\xfe", idle), hegel.Rule(name, func(t *hegel.T) { t.Fail() }))
-		kept := keptOption(t, mustFail(t, property).Error())
-		wantText(t, mustFail(t, property, kept, explicitOnly).Error(), "the Example at")
-	}
 }

@@ -226,12 +226,3 @@ func TestMisuseOfAPart(t *testing.T) {
 		t.Run("misuses", func(t *hegel.T) { t.Chance(2) })
 	})
 }
-
-func TestChanceReadsAsASentenceUnlessItIsAssigned(t *testing.T) {
-	wantText(t, mustFail(t, func(t *hegel.T) {
-		crashed := t.Chance(0.5)
-		if t.Chance(0.25) && crashed {
-			t.FailNow()
-		}
-	}), "crashed := true", "t.Chance(0.25) is true", "keep:  hegel.Example(true, true)")
-}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -239,4 +240,14 @@ func TestFailureAfterThePropertyIsNotLost(t *testing.T) {
 	mustPass(t, func(t *hegel.T) { kept = t })
 	defer func() { wantText(t, recover(), "after its case had ended") }()
 	digit.Draw(kept)
+}
+
+func TestVetChecksFormats(t *testing.T) {
+	vet := exec.Command("go", "vet", "-printf", "-tags=misprint", ".")
+	vet.Dir = filepath.Join(testenv.Root(), "testdata", "fixtures", "reports")
+	output := wantFailed(t, testenv.Collect(t, vet))
+	for _, method := range []string{"Log", "Error", "Fatal", "Skip"} {
+		wantText(t, output, fmt.Sprintf("hegel.T).%sf format %%d", method))
+		wantText(t, output, fmt.Sprintf("hegel.T).%s call has possible", method))
+	}
 }

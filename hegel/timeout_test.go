@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/internal/testenv"
 )
 
 var shortTimeout = hegel.CaseTimeout(150 * time.Millisecond)
@@ -81,4 +82,48 @@ func TestStuckCaseShowsItsFramesInLibraries(t *testing.T) {
 		check(t, err)
 	}, shortTimeout, hegel.Example())
 	wantText(t, f.Message, "timeout_test.go", "select", "io.(*pipe).read", "io.ReadAll")
+}
+
+func TestCaseTimeoutShrinksABlockedCase(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	var open atomic.Int32
+	line := thisLine() + 5
+	f := mustFail(t, func(t *hegel.T) {
+		open.Add(1)
+		t.Cleanup(func() { open.Add(-1) })
+		if t.Chance(0.5) {
+			<-release
+		}
+	}, hegel.CaseTimeout(100*time.Millisecond))
+	wantDraws(t, f, true)
+	wantText(t, f.Message, "still running after 100ms", "timeout_test.go", "chan receive")
+	hegel.Equal(t, f.Line, line)
+	hegel.Equal(t, open.Load(), 0)
+	wantDraws(t, mustFail(t, failsAbove(41), hegel.CaseTimeout(time.Hour)), 42)
+}
+
+// These take seconds of waiting, so they wait together.
+func TestHangsDoNotLoseTheInput(t *testing.T) {
+	process, timeout := testenv.Build(t, "process"), "-test.timeout=4s"
+	if testing.Short() {
+		timeout = "-test.timeout=10s" // emulators and the race detector need the margin
+	}
+	var blocked, shrinking, slow, verbose, huge testenv.Result
+	var runs sync.WaitGroup
+	runs.Go(func() { blocked = process.Run(t, "TestBlocked", timeout, "HEGEL_SEED=1") })
+	runs.Go(func() { shrinking = process.Run(t, "TestBlockedWhileShrinking", timeout, "HEGEL_SEED=1") })
+	runs.Go(func() { slow = process.Run(t, "TestSlowShrink", timeout, "HEGEL_SEED=1") })
+	runs.Go(func() { verbose = process.Run(t, "TestSlowShrink", "-test.v", "HEGEL_SHRINK_TIME=6s", "HEGEL_SEED=1") })
+	runs.Go(func() { huge = process.Run(t, "TestHugeShrink", "HEGEL_SEED=1") })
+	runs.Wait()
+	wantFailed(t, verbose, "tries so far. The best input so far is:", "[]int{", "shrinking ran out of time")
+	wantFailed(t, huge, "smallest input found", "too large", "rerun: ")
+	wantFailed(t, blocked, "this case has not returned", "4242", "hegel.CaseTimeout", "test timed out")
+	wantFailed(t, shrinking, "this case has not returned", "54321", "while shrinking this failure", "large", "test timed out")
+
+	output := wantFailed(t, slow, "shrinking ran out of time")
+	wantNoText(t, output, "test timed out")
+	wantFailed(t, process.Run(t, "TestSlowShrink", replaySetting(t, output)),
+		lastMatch(t, output, `(the sum is \d+)`))
 }

@@ -2,9 +2,6 @@ package hegel_test
 
 import (
 	"maps"
-	"math"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"testing"
@@ -126,65 +123,6 @@ func TestErrorInAnyPlaceFailsItsOwnCase(t *testing.T) {
 	}
 }
 
-func TestUsageErrorsNameTheCallersLine(t *testing.T) {
-	first := thisLine() + 2
-	for i, misuse := range []func(*hegel.T){
-		func(t *hegel.T) { gen.Range(5, 1).Draw(t) },
-		func(t *hegel.T) { gen.String().MinLen(-1).Draw(t) },
-		func(t *hegel.T) { gen.Bytes().MinLen(math.MaxInt).Draw(t) },
-		func(t *hegel.T) { gen.SliceOf(digit).MinLen(math.MaxInt).Draw(t) },
-		func(t *hegel.T) { t.Target("score", math.NaN()) },
-		func(t *hegel.T) { t.Setenv("", "") },
-		func(t *hegel.T) { t.Chdir("no such folder") },
-	} {
-		dir, calls := t.TempDir(), 0
-		err := only[*hegel.UsageError](t, seeded(func(t *hegel.T) { calls++; misuse(t) }, hegel.Name("misuse"), hegel.Database(dir)))
-		if filepath.Base(err.File) != "verdict_test.go" || err.Line != first+i || calls != 1 {
-			t.Errorf("after %d calls: %v\nwant one call, and line %d", calls, err, first+i)
-		}
-		hegel.Equal(t, savedFiles(t, dir), nil)
-	}
-}
-
-func TestBadOptionsAreUsageErrors(t *testing.T) {
-	first := thisLine() + 2
-	for i, option := range []hegel.Option{
-		hegel.Cases(0),
-		hegel.Workers(0),
-		hegel.Workers(1 << 20),
-		hegel.Duration(0),
-		hegel.CaseTimeout(-1),
-		hegel.Name(""),
-		hegel.Database(""),
-		hegel.Profile(""),
-		hegel.Context(nil), //nolint:staticcheck // the mistake under test
-		hegel.Replay("1.garbled"),
-	} {
-		err := only[*hegel.UsageError](t, seeded(func(*hegel.T) { t.Error("a case ran") }, option))
-		hegel.Equal(t, err.Line, first+i)
-	}
-	wantText(t, only[*hegel.UsageError](t, seeded(nil)), "the property is nil")
-	wantText(t, only[*hegel.UsageError](t, seeded(func(*hegel.T) {}, hegel.Verbosity(99))), "an option is wrong", "99")
-	wantText(t, seeded(func(*hegel.T) {}, hegel.Profile("absent")), "the settings are wrong", "absent")
-}
-
-func TestUsageErrorWhileShrinkingKeepsTheFailure(t *testing.T) {
-	calls := 0
-	err := seeded(func(t *hegel.T) {
-		if calls++; calls == 2 {
-			t.Chance(2)
-		}
-		t.Fatal("bad")
-	})
-	wantText(t, err, "usage error", "bad")
-}
-
-func TestUsingTheOuterCaseInAnInnerPropertyFails(t *testing.T) {
-	var inner error
-	_ = seeded(func(outer *hegel.T) { inner = seeded(func(*hegel.T) { outer.FailNow() }) }, hegel.Cases(1))
-	wantText(t, inner, "the *hegel.T of another property")
-}
-
 func TestExitingTheGoroutineFails(t *testing.T) {
 	wantText(t, seeded(func(t *hegel.T) { t.Go(func(*hegel.T) { runtime.Goexit() }) }), "goroutine exited")
 }
@@ -201,32 +139,4 @@ func TestCaseThatDrawsTooMuchFails(t *testing.T) {
 			t.Chance(0.5)
 		}
 	}, "LargeInitialCase", "Lower a MinLen")
-}
-
-func TestBadEnginePathIsAnOrdinaryFailure(t *testing.T) {
-	reports, dir := testenv.Build(t, "reports"), t.TempDir()
-	for _, path := range []string{filepath.Join(dir, "absent"), writeFile(t, dir, "garbage", "not a library")} {
-		output := wantFailed(t, reports.Run(t, "Test(After)?Panic", "HEGEL_LIBHEGEL_PATH="+path), "golden_test.go:", path, "this test still ran")
-		wantNoText(t, output, "goroutine ")
-	}
-}
-
-func TestManyPropertiesLeakNothing(t *testing.T) {
-	// There are more than purego has callback slots.
-	properties := unlessShort(5000, 2100)
-	measure := func(n int) (heap int64, goroutines, files int) {
-		for range n {
-			mustPass(t, func(t *hegel.T) { digit.Draw(t) }, hegel.Cases(1))
-		}
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		open, _ := os.ReadDir("/dev/fd") // where there is one
-		return int64(stats.HeapAlloc), runtime.NumGoroutine(), len(open)
-	}
-	heap, goroutines, files := measure(100)
-	heapAfter, goroutinesAfter, filesAfter := measure(properties)
-	if heapAfter-heap > 100*int64(properties) || goroutinesAfter > goroutines+10 || filesAfter > files+10 {
-		t.Errorf("heap %d to %d, goroutines %d to %d, files %d to %d", heap, heapAfter, goroutines, goroutinesAfter, files, filesAfter)
-	}
 }

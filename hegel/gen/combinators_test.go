@@ -3,7 +3,6 @@ package gen_test
 import (
 	"errors"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
+	"github.com/purehegel/purehegel/hegel/pool"
 )
 
 func TestMapAndNamedMakeNoChoicesOfTheirOwn(t *testing.T) {
@@ -101,42 +101,6 @@ func TestGeneratorsAreSafeToShare(t *testing.T) {
 	}
 }
 
-func TestReportedSourcePlaysBackItsNumbers(t *testing.T) {
-	var used []uint64
-	property := func(t *hegel.T) {
-		random := gen.Rand().Draw(t)
-		if a, b := random.Uint64(), random.Uint64(); a >= 1<<62 && b >= 1<<63 {
-			used = []uint64{a, b}
-			t.FailNow()
-		}
-	}
-	const want = "rand.New(&gen.Playback{Numbers: []uint64{4611686018427387904, 9223372036854775808}})"
-	if got := failure(t, property).Draws[0].Source; got != want {
-		t.Errorf("got %s", got)
-	}
-	used = nil
-	playback := &gen.Playback{Numbers: []uint64{1 << 62, 1 << 63}}
-	err := hegel.Run(property, hegel.Example(rand.New(playback)), examplesOnly)
-	if !slices.Equal(used, []uint64{1 << 62, 1 << 63}) {
-		t.Errorf("the example gave %d and %v", used, err)
-	}
-	if a, b := playback.Uint64(), playback.Uint64(); a == b {
-		t.Errorf("past its numbers it repeats %d", a)
-	}
-}
-
-func TestSimplestSourceDoesNotHangCodeThatDrawsUntilLucky(t *testing.T) {
-	lucky := gen.Map(gen.Rand(), func(random *rand.Rand) (tries int) {
-		for random.IntN(10) != 7 {
-			tries++
-		}
-		return tries
-	})
-	if got := sample(t, lucky, 1); got[0] < 1000 {
-		t.Errorf("the simplest source gave something else than 0 after %d tries", got[0])
-	}
-}
-
 func TestDrawsPastTheEndOfAnExampleAreSimplest(t *testing.T) {
 	f := failure(t, func(t *hegel.T) {
 		gen.Rune().Draw(t)
@@ -151,5 +115,40 @@ func TestDrawsPastTheEndOfAnExampleAreSimplest(t *testing.T) {
 	}
 	if want := []string{"int32(-1)", `"00"`, "-3.0", "big.NewInt(-3)"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// rejections returns how many of a run's cases did not get past a draw.
+func rejections(t *testing.T, seed uint64, draw func(*hegel.T)) (count int) {
+	t.Helper()
+	err := hegel.Run(func(t *hegel.T) {
+		count++
+		draw(t)
+		count--
+		gen.Int[int]().Draw(t)
+	}, hegel.Seed(seed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return count
+}
+
+func TestFilterFindsTheFewSamplesThatPass(t *testing.T) {
+	rare := gen.Filter(gen.SampledFrom(countingTo(600)), func(n int) bool { return n%200 == 77 })
+	expectInEveryRun(t, rare, exactly(77, 277, 477))
+	for seed := range uint64(scaled(searchSeeds)) {
+		hegel.Equal(t, rejections(t, seed, func(t *hegel.T) { rare.Draw(t) }), 0)
+	}
+}
+
+func TestOneOfPassesOverEmptyPools(t *testing.T) {
+	for seed := range uint64(scaled(searchSeeds)) {
+		for filled := range 3 {
+			hegel.Equal(t, rejections(t, seed, func(t *hegel.T) {
+				pools := []*pool.Pool[int]{pool.New[int](t), pool.New[int](t), pool.New[int](t)}
+				pools[filled].Add(t, 7)
+				hegel.Equal(t, gen.OneOf(pools[0].Pick(), pools[1].Take(), pools[2].Pick()).Draw(t), 7)
+			}), 0)
+		}
 	}
 }

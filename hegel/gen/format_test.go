@@ -3,7 +3,6 @@ package gen_test
 import (
 	"fmt"
 	"io"
-	"strings"
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
@@ -77,17 +76,4 @@ func TestNameAndFormatOfAWriterDoNotPassToTheNextDraw(t *testing.T) {
 		plain := gen.Just(16).Draw(t)
 		t.Fatal(plain)
 	}), "plain := 16")
-}
-
-func TestZonedTimeReadsAsOneLine(t *testing.T) {
-	paris := gen.Location("Europe/Paris")
-	hegel.Equal(t, date(2000, 7, 1).In(paris).Hour(), 2)
-	readsAs(gen.Just(date(2000, 7, 1).In(paris)), `time.Date(2000, time.July, 1, 2, 0, 0, 0, gen.Location("Europe/Paris"))`)(t)
-}
-
-func TestLocationPanicsWithTheCureForAnUnknownZone(t *testing.T) {
-	f := failure(t, func(*hegel.T) { gen.Location("Europe/Nowhere") })
-	if text := fmt.Sprint(f.Panic); !strings.Contains(text, "Europe/Nowhere") || !strings.Contains(text, "time/tzdata") {
-		t.Errorf("got %s", text)
-	}
 }

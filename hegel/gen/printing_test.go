@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/purehegel/purehegel/hegel"
+	"github.com/purehegel/purehegel/hegel/gen"
 	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/testenv"
 )
@@ -93,4 +94,17 @@ func runBesideTypes(t *testing.T, program string) string {
 		t.Fatalf("go run: %v\n%.4000s", err, output)
 	}
 	return string(output)
+}
+
+func TestZonedTimeReadsAsOneLine(t *testing.T) {
+	paris := gen.Location("Europe/Paris")
+	hegel.Equal(t, date(2000, 7, 1).In(paris).Hour(), 2)
+	readsAs(gen.Just(date(2000, 7, 1).In(paris)), `time.Date(2000, time.July, 1, 2, 0, 0, 0, gen.Location("Europe/Paris"))`)(t)
+}
+
+func TestLocationPanicsWithTheCureForAnUnknownZone(t *testing.T) {
+	f := failure(t, func(*hegel.T) { gen.Location("Europe/Nowhere") })
+	if text := fmt.Sprint(f.Panic); !strings.Contains(text, "Europe/Nowhere") || !strings.Contains(text, "time/tzdata") {
+		t.Errorf("got %s", text)
+	}
 }

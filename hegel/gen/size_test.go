@@ -132,3 +132,33 @@ func TestCollectionsOf100000Work(t *testing.T) {
 		})
 	}
 }
+
+// countingTo returns the numbers from 1 to n.
+func countingTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i + 1
+	}
+	return numbers
+}
+
+func TestTreesComeInEverySize(t *testing.T) {
+	for _, children := range [][2]int{{2, 2}, {1, 2}, {0, 3}, {1, 8}} {
+		t.Run(fmt.Sprint(children), func(t *testing.T) {
+			expectInEveryRun(t, gen.Map(trees(children[0], children[1]).MaxLeaves(16), tree.leaves), exactly(countingTo(16)...), hegel.Cases(4000))
+		})
+	}
+}
+
+func TestUniqueCollectionsReachTheirWholeDomain(t *testing.T) {
+	const size = 80
+	expectInEveryRun(t, gen.Map(gen.Unique(gen.Range(1, size)).MaxLen(size), length), exactly(size))
+	for _, element := range []gen.Generator[int]{gen.Range(1, size), gen.SampledFrom(countingTo(size))} {
+		for seed := range uint64(scaled(searchSeeds)) {
+			for _, v := range valuesOf(t, gen.Unique(element).MinLen(size), seed, hegel.Cases(20)) {
+				slices.Sort(v)
+				hegel.Equal(t, v, countingTo(size))
+			}
+		}
+	}
+}

@@ -57,17 +57,11 @@ func TestLoopShrinksByDeletingIterations(t *testing.T) {
 	wantText(t, failure, "hegel.Example(1, 91)")
 }
 
-func TestChanceLoopAndStatisticsRefuseBadArguments(t *testing.T) {
-	for want, property := range map[string]func(*hegel.T){
-		"Chance(1.5)":            func(t *hegel.T) { t.Chance(1.5) },
-		"Chance(NaN)":            func(t *hegel.T) { t.Chance(math.NaN()) },
-		"Loop(-1, 1)":            func(t *hegel.T) { t.Loop(-1, 1) },
-		"Loop(2, 1)":             func(t *hegel.T) { t.Loop(2, 1) },
-		"lower min":              func(t *hegel.T) { t.Loop(1e9, 1e9) },
-		"so 5% is 0.05":          func(t *hegel.T) { t.Cover("c", true, 5) },
-		`Target("score", NaN)`:   func(t *hegel.T) { t.Target("score", math.NaN()) },
-		`Observe("length", +Inf`: func(t *hegel.T) { t.Observe("length", math.Inf(1)) },
-	} {
-		wantUsageError(t, want, property)
-	}
+func TestChanceReadsAsASentenceUnlessItIsAssigned(t *testing.T) {
+	wantText(t, mustFail(t, func(t *hegel.T) {
+		crashed := t.Chance(0.5)
+		if t.Chance(0.25) && crashed {
+			t.FailNow()
+		}
+	}), "crashed := true", "t.Chance(0.25) is true", "keep:  hegel.Example(true, true)")
 }

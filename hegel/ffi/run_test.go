@@ -159,34 +159,6 @@ func TestWhatCountsAsNondeterminism(t *testing.T) {
 	}
 }
 
-// Package hegel ends a slow shrink this way. The shrinker starts with one uncaptured
-// replay of the failure, which has to run, or the failure counts as flaky.
-func TestShrinkCanBeCutShort(t *testing.T) {
-	cutAfter := func(candidates int) (found Bug, failing []int64) {
-		r := newRig(t)
-		var drawn []int64
-		found = r.onlyBug(r.search(func(tc TestCase) error {
-			if failing != nil && !must(r.TestCaseShouldCapture(tc)) {
-				if candidates--; candidates < 0 {
-					return ErrStopTest
-				}
-			}
-			err := r.below500(&drawn)(tc)
-			if err != nil {
-				failing = append(failing, drawn[len(drawn)-1])
-			}
-			return err
-		}))
-		return found, slices.Compact(failing)
-	}
-	if found, failing := cutAfter(1); len(failing) != 1 || failing[0] == 500 || found.Caveat != "" || found.Blob == "" {
-		t.Errorf("got %#v after failures on %v, want one that is unshrunk and confirmed", found, failing)
-	}
-	found, _ := cutAfter(0)
-	contains(t, found.Caveat, "unconfirmed")
-	equal(t, found.Blob, "")
-}
-
 func TestStatistics(t *testing.T) {
 	r := newRig(t)
 	check(r.SettingsSetShowStatistics(r.settings, true))

@@ -83,12 +83,13 @@ func wantTheBugReported(t *testing.T, r testenv.Result) {
 // finds the bug with nothing but the vendor folder, and returns a shell that has no other modules.
 func installAndVendor(s shell) shell {
 	s.run("go", "get", module+"@"+version)
-	s.run("go", "vet") // That one command is all that the manual asks for.
+	// The manual asks for no other command, so every package that the test imports must now load.
+	s.run("go", "list", "-deps", "-test", ".")
 	s.run("go", "get", "-tool", module+"/tools/libfetch@"+version)
 	s.run("go", "mod", "vendor")
 	s = s.with("GOPROXY=off", "GOMODCACHE="+s.t.TempDir())
 	s.run("go", "tool", "libfetch")
-	r := s.try("go", "test")
+	r := s.try("go", "test", "-vet=off")
 	wantTheBugReported(s.t, r)
 	if !strings.Contains(r.Output, "n := int8(28)  // sum_test.go:12") {
 		s.t.Errorf("the draw is not named:\n%s", r.Output)
@@ -118,7 +119,7 @@ func TestInstallFromAModuleZip(t *testing.T) {
 	write(filepath.Join(s.dir, "engine_test.go"), []byte("package newcomer\n\nimport _ \"example.com/newcomer/engine\"\n"))
 	target := shell{t: t, dir: t.TempDir()}
 	binary := filepath.Join(target.dir, "newcomer.test.exe")
-	s.run("go", "test", "-c", "-o", binary)
+	s.run("go", "test", "-c", "-vet=off", "-o", binary)
 	must(0, os.RemoveAll(filepath.Join(s.dir, "engine")))
 	wantTheBugReported(t, target.with("PATH=", "HEGEL_LIBHEGEL_PATH=", "HEGEL_OFFLINE=1",
 		"HOME="+target.dir, "XDG_CACHE_HOME="+target.dir, "LocalAppData="+target.dir).try(binary))

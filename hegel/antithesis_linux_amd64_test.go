@@ -59,7 +59,7 @@ func TestAntithesisFaultsArePausedAndResumed(t *testing.T) {
 	wantText(t, machinesReport(t, "TestPausedFaults"), "n := 1 ")
 }
 
-func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
+func TestAntithesisGetsFailuresThatTheEngineDidNotFind(t *testing.T) {
 	for name, check := range map[string]func() error{
 		"Example": func() error { return hegel.Run(func(t *hegel.T) { t.Fail() }, hegel.Example()) },
 		"Cover":   func() error { return hegel.Run(func(t *hegel.T) { t.Cover("never", false, 0.5) }) },
@@ -74,7 +74,7 @@ func TestAntithesisHearsOfFailuresThatTheEngineDidNotFind(t *testing.T) {
 	}
 }
 
-func TestAntithesisHearsNothingOfASkippedTest(t *testing.T) {
+func TestAntithesisGetsNoVerdictForASkippedTest(t *testing.T) {
 	for _, test := range []string{"TestSaved", "TestOuterSkip"} {
 		dir := t.TempDir()
 		records := writeFile(t, dir, "sdk.jsonl", "")

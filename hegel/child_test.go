@@ -13,42 +13,42 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// A family runs the fixture "process", and keeps track of its children and its files.
-type family struct {
+// A processFixture runs the fixture "process", and keeps track of its children and its files.
+type processFixture struct {
 	t                   *testing.T
 	database, temporary string
 	// list is the file in which each child notes its identifier.
 	list string
 }
 
-// overlapping marks t as parallel, and returns a t.Run that does not wait, and a function that
-// does. These subtests mostly wait too, so more of them can run at once than -parallel allows.
+// overlapping marks t as parallel. It returns a function that starts a subtest, and one that waits for
+// all of them. The subtests are mostly idle, so more of them can run at once than -parallel allows.
 func overlapping(t *testing.T) (run func(string, func(*testing.T)), wait func()) {
 	t.Parallel()
 	var subtests sync.WaitGroup
 	return func(name string, f func(*testing.T)) { subtests.Go(func() { t.Run(name, f) }) }, subtests.Wait
 }
 
-func newFamily(t *testing.T) family {
-	return family{t, t.TempDir(), t.TempDir(), writeFile(t, t.TempDir(), "children", "")}
+func newProcessFixture(t *testing.T) processFixture {
+	return processFixture{t, t.TempDir(), t.TempDir(), writeFile(t, t.TempDir(), "children", "")}
 }
 
-// withChildren is newFamily for a test that needs children to start.
-func withChildren(t *testing.T) family {
+// withChildren is newProcessFixture for a test that needs children to start.
+func withChildren(t *testing.T) processFixture {
 	if emulated {
 		t.Skip("an emulated binary cannot start itself again")
 	}
-	return newFamily(t)
+	return newProcessFixture(t)
 }
 
-func (f family) variables() []string {
+func (f processFixture) variables() []string {
 	return []string{"HEGEL_SEED=1", "HEGEL_DATABASE=" + f.database, "TMPDIR=" + f.temporary, "CHILDREN=" + f.list, promptExit}
 }
 
-func (f family) children() []string { return strings.Fields(readFile(f.t, f.list)) }
+func (f processFixture) children() []string { return strings.Fields(readFile(f.t, f.list)) }
 
 // living returns the children that have not ended. It finds them only on Linux.
-func (f family) living() (ids []string) {
+func (f processFixture) living() (ids []string) {
 	for _, id := range f.children() {
 		if status, err := os.ReadFile("/proc/" + id + "/stat"); err == nil && !strings.Contains(string(status), ") Z ") {
 			ids = append(ids, id)
@@ -57,8 +57,8 @@ func (f family) living() (ids []string) {
 	return ids
 }
 
-// run runs a test, and checks that its children came one at a time and have left nothing behind.
-func (f family) run(test string, settings ...string) testenv.Result {
+// run runs a test, and checks that its children ran one at a time and have left no process or file.
+func (f processFixture) run(test string, settings ...string) testenv.Result {
 	f.t.Helper()
 	r := testenv.Build(f.t, "process").Run(f.t, test, append(f.variables(), settings...)...)
 	wantNoText(f.t, f.children(), "overlap")
@@ -69,8 +69,8 @@ func (f family) run(test string, settings ...string) testenv.Result {
 	return r
 }
 
-// rerun runs a test that must fail and live to tell so.
-func (f family) rerun(test string, settings ...string) string {
+// report returns the output of a test that must fail without killing its process.
+func (f processFixture) report(test string, settings ...string) string {
 	f.t.Helper()
 	output := wantFailed(f.t, f.run(test, settings...), "--- FAIL: ")
 	wantText(f.t, output, "\nFAIL\n")
@@ -90,13 +90,13 @@ func TestCrashIsShrunkByTheNextRun(t *testing.T) {
 			const test = "TestCrashAbove"
 			f, death := withChildren(t), "DEATH="+death
 			wantNoText(t, wantFailed(t, f.run(test, death), "dying of"), "--- FAIL")
-			report := f.rerun(test, death)
+			report := f.report(test, death)
 			wantText(t, report, "an earlier run died", "smallest input found", "n := 42 ", message, "keep:  hegel.Replay(", "rerun: ")
 			hegel.Equal(t, len(savedFiles(t, f.database)), 1)
-			wantText(t, f.rerun(test, death), "a saved failure still fails", "n := 42 ", message)
-			wantText(t, f.rerun(test, death, replaySetting(t, report), "HEGEL_DATABASE=disabled"), "HEGEL_REPLAY failed", "n := 42 ", message)
+			wantText(t, f.report(test, death), "a saved failure still fails", "n := 42 ", message)
+			wantText(t, f.report(test, death, replaySetting(t, report), "HEGEL_DATABASE=disabled"), "HEGEL_REPLAY failed", "n := 42 ", message)
 			kept := "KEPT=" + lastMatch(t, report, `hegel.Replay\("(.*)"\)`)
-			wantText(t, f.rerun(test, death, kept, "HEGEL_DATABASE=disabled"), "the Replay at", "n := 42 ", message)
+			wantText(t, f.report(test, death, kept, "HEGEL_DATABASE=disabled"), "the Replay at", "n := 42 ", message)
 			wantPassed(t, f.run(test, "FIXED=1", "-test.v"), "deleted a saved failure")
 			hegel.Equal(t, savedFiles(t, f.database), nil)
 		})
@@ -119,7 +119,7 @@ func TestChildFindsACrashInEachPhase(t *testing.T) {
 			f := withChildren(t)
 			wantFailed(t, f.run(c.test, c.setting), "dying of")
 			for range 2 {
-				report := f.rerun(c.test, c.setting)
+				report := f.report(c.test, c.setting)
 				wantText(t, report, append(c.parts, "exit status 3")...)
 				wantNoText(t, report, "died near here")
 			}
@@ -134,7 +134,7 @@ func TestCrashIsEchoedIfNoChildRepeatsIt(t *testing.T) {
 	defer wait()
 	for _, inChild := range []string{"fail", "pass"} {
 		run(inChild, func(t *testing.T) {
-			f := newFamily(t)
+			f := newProcessFixture(t)
 			wantFailed(t, f.run("TestCrashAbove"), "dying of")
 			wantKiller(t, f.run("TestCrashAbove", "IN_CHILD="+inChild))
 		})
@@ -155,7 +155,7 @@ func TestHangIsShrunkInAChild(t *testing.T) {
 		"machine":    {"TestHangInMachine", nil, []string{smallest, "step 1: push", "v := 0 ", "step 2: push", "step 3: walk", "walking 2", "still running"}},
 	} {
 		run(name, func(t *testing.T) {
-			report := withChildren(t).rerun(c.test, c.settings...)
+			report := withChildren(t).report(c.test, c.settings...)
 			wantText(t, report, c.parts...)
 			wantNoText(t, report, "flaky:", "any value")
 		})
@@ -165,11 +165,11 @@ func TestHangIsShrunkInAChild(t *testing.T) {
 func TestSpinningCaseIsShrunkAndKeptUntilItIsFixed(t *testing.T) {
 	t.Parallel()
 	f := withChildren(t)
-	report := f.rerun("TestHang", "SPIN=1", "-limit=3")
+	report := f.report("TestHang", "SPIN=1", "-limit=3")
 	wantText(t, report, "smallest input found", "n := 4 ", "still running after 300ms", "keep:  hegel.Example(4")
 	hegel.Equal(t, len(savedFiles(t, f.database)), 1)
-	wantText(t, f.rerun("TestHang", "SPIN=1", "-limit=3", replaySetting(t, report)), "HEGEL_REPLAY failed", "n := 4 ")
-	wantText(t, f.rerun("TestHang", "SPIN=1", "-limit=3"), "a saved failure still fails", "n := 4 ")
+	wantText(t, f.report("TestHang", "SPIN=1", "-limit=3", replaySetting(t, report)), "HEGEL_REPLAY failed", "n := 4 ")
+	wantText(t, f.report("TestHang", "SPIN=1", "-limit=3"), "a saved failure still fails", "n := 4 ")
 	wantPassed(t, f.run("TestHang", "FIXED=1"))
 	hegel.Equal(t, savedFiles(t, f.database), nil)
 }
@@ -187,7 +187,7 @@ func TestChildLeavesTheParentsCoverageWhole(t *testing.T) {
 
 func TestParallelSubtestsTakeTurnsWithTheirChildren(t *testing.T) {
 	t.Parallel()
-	report := withChildren(t).rerun("TestHangInSubtests", "-test.parallel=3")
+	report := withChildren(t).report("TestHangInSubtests", "-test.parallel=3")
 	for name, draw := range map[string]string{"a/b_(c)": "n := 1 ", "twin": "n := 2 ", "twin#01": "n := 3 "} {
 		_, own, _ := strings.Cut(report, "--- FAIL: TestHangInSubtests/"+name+" ")
 		own, _, _ = strings.Cut(own, "--- FAIL")
@@ -200,7 +200,7 @@ func TestHangIsReportedAsFoundIfNoChildRepeatsIt(t *testing.T) {
 	defer wait()
 	for inChild, reason := range map[string]string{"fail": "ended with exit status 2", "hang": "did not reach the property in time", "pass": "did not repeat"} {
 		run(inChild, func(t *testing.T) {
-			report := newFamily(t).rerun("TestHang", "SPIN=1", "IN_CHILD="+inChild, "HEGEL_SHRINK_TIME=2s")
+			report := newProcessFixture(t).report("TestHang", "SPIN=1", "IN_CHILD="+inChild, "HEGEL_SHRINK_TIME=2s")
 			wantText(t, report, "could not shrink in a child process", "not shrunk further", "n := ", "still running after", "rerun: ")
 			wantNoText(t, report, "smallest", "flaky:")
 			if !emulated {
@@ -215,8 +215,8 @@ func TestOnlyTestStartsChildrenAndOnlyIfAllowed(t *testing.T) {
 	defer wait()
 	for test, allowed := range map[string]string{"TestHang": "0", "TestHangInRun": "1", "FuzzHang": "1"} {
 		run(test, func(t *testing.T) {
-			f := newFamily(t)
-			wantText(t, f.rerun(test, "HEGEL_CHILD_PROCESSES="+allowed, "SPIN=1"), "still running after")
+			f := newProcessFixture(t)
+			wantText(t, f.report(test, "HEGEL_CHILD_PROCESSES="+allowed, "SPIN=1"), "still running after")
 			hegel.Equal(t, f.children(), []string{})
 		})
 	}
@@ -226,13 +226,13 @@ func TestChildProcessesOptionBeatsItsVariable(t *testing.T) {
 	run, wait := overlapping(t)
 	defer wait()
 	run("off", func(t *testing.T) {
-		f := newFamily(t)
-		wantText(t, f.rerun("TestHangWithOption", "OPTION=off", "HEGEL_CHILD_PROCESSES=1", "SPIN=1"), "still running after")
+		f := newProcessFixture(t)
+		wantText(t, f.report("TestHangWithOption", "OPTION=off", "HEGEL_CHILD_PROCESSES=1", "SPIN=1"), "still running after")
 		hegel.Equal(t, f.children(), []string{})
 	})
 	run("on", func(t *testing.T) {
 		f := withChildren(t)
-		wantText(t, f.rerun("TestHangWithOption", "OPTION=on", "HEGEL_CHILD_PROCESSES=0"), "smallest input found", "n := 1 ")
+		wantText(t, f.report("TestHangWithOption", "OPTION=on", "HEGEL_CHILD_PROCESSES=0"), "smallest input found", "n := 1 ")
 		if len(f.children()) == 0 {
 			t.Error("no child was started")
 		}

@@ -226,7 +226,7 @@ func TestGoroutinesThatTalkToTheBodyShrinkWithoutHanging(t *testing.T) {
 			case <-t.Context().Done():
 			}
 		}
-		close(numbers) // not deferred: a draw that unwound would leave the other side waiting
+		close(numbers) // This is not deferred, so a draw that unwound would leave the other side waiting.
 	}
 	for name, property := range map[string]func(*hegel.T){
 		"the goroutine sends": func(t *hegel.T) {

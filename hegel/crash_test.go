@@ -61,7 +61,7 @@ func TestMarkersOfOtherRunsAreHarmless(t *testing.T) {
 	hegel.Equal(t, len(savedFiles(t, dir)), 1)
 
 	check(t, held.Process.Kill())
-	_ = held.Wait() // it was killed
+	_ = held.Wait() // It was killed.
 	hegel.Equal(t, strings.Count(wantPassed(t, process.Run(t, "TestHeld", database)), "holding"), 100)
 	hegel.Equal(t, savedFiles(t, dir), nil)
 }

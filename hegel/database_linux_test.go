@@ -13,7 +13,7 @@ func TestFullDiskChangesNoVerdict(t *testing.T) {
 		cmd := reports.Command("-test.v", "-test.run=^"+test+"$")
 		full := exec.Command("sh", append([]string{"-c", `ulimit -f 0 && exec "$@"`, "sh"}, cmd.Args...)...)
 		full.Dir, full.Env = cmd.Dir, append(cmd.Env, "HEGEL_SEED=1", "HEGEL_DATABASE="+t.TempDir())
-		return testenv.Collect(t, full).Output // its status would be that of writing coverage
+		return testenv.Collect(t, full).Output // The exit status is no verdict, since writing coverage fails too.
 	}
 	wantText(t, output("TestPasses"), "--- PASS")
 	wantText(t, output("TestList"), "xs := []int{0, 1}", "--- FAIL")

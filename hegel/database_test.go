@@ -60,7 +60,7 @@ func TestEachPropertyKeepsItsOwnFailure(t *testing.T) {
 }
 
 func TestDatabaseKeyStaysTheSame(t *testing.T) {
-	// Users' saved failures are filed under these.
+	// Users' saved failures are filed under these keys, so the keys must not change.
 	dir := t.TempDir()
 	for _, key := range []string{"", " 2"} {
 		wantText(t, recorded(t, failsAbove(41), hegel.Database(dir)), "failed on case")
@@ -109,7 +109,7 @@ func TestKillDuringDatabaseWritesLosesNothing(t *testing.T) {
 		awaitLine(t, cmd, "limit 3")
 		time.Sleep(time.Duration(round) * 3 * time.Millisecond)
 		check(t, cmd.Process.Kill())
-		_ = cmd.Wait() // it was killed
+		_ = cmd.Wait() // It was killed.
 		wantPassed(t, process.Run(t, "TestBusyDatabase", database, "ONCE=1"), "limit 0: 1\nlimit 1: 2\nlimit 2: 3\nlimit 3: 4\n")
 	}
 }

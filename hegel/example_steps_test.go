@@ -25,7 +25,7 @@ func ExampleT_Steps() {
 				model = append(model, n)
 			}).When(func() bool { return len(model) < len(ring) }),
 			hegel.Rule("pop", func(t *hegel.T) {
-				if got := ring[head]; got != model[0] { // the bug: head%len(ring)
+				if got := ring[head]; got != model[0] { // This is the bug: the index should be head%len(ring).
 					t.Fatalf("popped %d, want %d", got, model[0])
 				}
 				head++
@@ -44,7 +44,7 @@ func ExampleT_Steps() {
 	// 3 pushes
 }
 
-// Rules run on up to four goroutines, and the invariant between their rounds. Without the
+// Rules run on up to four goroutines, and the invariant runs between their rounds. Without the
 // lock, go test -race would report the race along with the steps that led to it.
 func ExampleConcurrent() {
 	err := hegel.Run(func(t *hegel.T) {

@@ -20,7 +20,7 @@ func newCorpusDir(t *testing.T) corpusDir {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "corpus")
 	check(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // Wine cannot
+	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // This fails under Wine, and so would t.TempDir.
 	return corpusDir(dir)
 }
 
@@ -39,7 +39,7 @@ func (c corpusDir) addNoise(t *testing.T, target string, files int) {
 	source := rand.NewChaCha8([32]byte{})
 	for i := range files {
 		input := make([]byte, 100+i*50)
-		_, _ = source.Read(input) // it does not fail
+		_, _ = source.Read(input) // It never fails.
 		c.add(t, target, fmt.Sprint("noise", i), input)
 	}
 }
@@ -144,13 +144,14 @@ func TestFuzzReportsWhatItCannotShrink(t *testing.T) {
 	}
 }
 
-func TestFuzzEndsOnAnyTape(t *testing.T) {
+func TestFuzzEndsOnAnyInput(t *testing.T) {
 	corpus := newCorpusDir(t)
 	corpus.addNoise(t, "FuzzGreedy", 4)
 	for _, b := range []byte{0x01, 0x80, 0xff} {
 		corpus.add(t, "FuzzGreedy", fmt.Sprint("all", b), []byte(strings.Repeat(string([]byte{b}), unlessShort(1<<16, 1<<12))))
 	}
 	corpus.add(t, "FuzzUntilLucky", "empty", nil)
+	// The pattern leaves out each target's seed#0, which is a whole search.
 	result := corpus.run(t, "-test.run=^Fuzz(Greedy|UntilLucky)$/^[^s]", "-test.v")
 	wantPassed(t, result, "--- SKIP: FuzzUntilLucky/empty")
 	wantText(t, result.Output, "FuzzGreedy/all255")

@@ -37,7 +37,7 @@ var valueKinds = []valueKind{
 	{"", "gen.For[item]()", "v.N > 0", true},
 	{"", "gen.Filter(digit, func(n int) bool { return n%2 == 1 })", "v > 2", true},
 	{"", `gen.Named("name", gen.Rune())`, "v > 'z'", true},
-	// These pick from pools, one of them of identifiers that differ in each case.
+	// These pick from pools. The second pool holds identifiers that differ in each case.
 	{"p := pool.New[int](t); p.Add(t, 7); p.Add(t, 8)", "p.Pick()", "v == 8", true},
 	{"id, p := rand.Text(), pool.New[string](t); p.Add(t, rand.Text()); p.Add(t, id)", "p.Pick()", "v == id", true},
 	{"a, p := &item{}, pool.New[*item](t); p.Add(t, &item{}); p.Add(t, a)", `gen.Named("name", p.Take())`, "v == a", true},

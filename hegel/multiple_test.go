@@ -65,9 +65,9 @@ func TestEachOfSeveralFailuresIsSavedOnce(t *testing.T) {
 	}
 }
 
-// slips returns a property whose first failure is above 500. From then on, numbers above 10 fail
-// at another line, so shrinking ends there.
-func slips() func(*hegel.T) {
+// shrinksToAnotherBug returns a property whose first failure is above 500. From then on, numbers
+// above 10 fail at another line, so shrinking ends there.
+func shrinksToAnotherBug() func(*hegel.T) {
 	found := false
 	return func(t *hegel.T) {
 		n := thousand.Draw(t)
@@ -81,23 +81,23 @@ func slips() func(*hegel.T) {
 	}
 }
 
-func TestBugThatWasFoundFirstIsNamedAfterASlip(t *testing.T) {
+func TestFirstBugIsNamedIfShrinkingEndsAtAnother(t *testing.T) {
 	for name, option := range map[string]hegel.Option{"default": {}, "whole search": hegel.StopOnFirstFailure(false)} {
 		t.Run(name, func(t *testing.T) {
-			f := mustFail(t, slips(), option)
+			f := mustFail(t, shrinksToAnotherBug(), option)
 			wantDraws(t, f, 11)
 			hegel.Equal(t, allMatches(f.Error(), `failed on another input(.*)`), []string{", which was found first: the high bug"})
 		})
 	}
 }
 
-func TestBugThatWasFoundFirstStaysSavedAfterASlip(t *testing.T) {
-	stored := []hegel.Option{hegel.Name("slip"), hegel.Database(t.TempDir())}
-	wantDraws(t, mustFail(t, slips(), stored...), 11)
+func TestFirstBugStaysSavedIfShrinkingEndsAtAnother(t *testing.T) {
+	stored := []hegel.Option{hegel.Name("two bugs"), hegel.Database(t.TempDir())}
+	wantDraws(t, mustFail(t, shrinksToAnotherBug(), stored...), 11)
 	wantDraws(t, mustFail(t, failsAbove(500), append(stored, hegel.Phases(hegel.PhaseReuse, hegel.PhaseShrink))...), 501)
 }
 
-func TestSlipGivesEachBugItsOwnReportOnRequest(t *testing.T) {
-	err := seeded(slips(), hegel.ReportMultipleFailures(true), hegel.StopOnFirstFailure(true))
+func TestBugThatShrinkingFindsGetsItsOwnReportOnRequest(t *testing.T) {
+	err := seeded(shrinksToAnotherBug(), hegel.ReportMultipleFailures(true), hegel.StopOnFirstFailure(true))
 	wantText(t, err, "bug 1 of 2", "n := 501 ", "the high bug", "bug 2 of 2", "n := 11 ", "the low bug")
 }

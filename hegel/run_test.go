@@ -83,7 +83,7 @@ func TestContextKeepsAFailureThatIsBeingShrunk(t *testing.T) {
 }
 
 func TestManyPropertiesLeakNothing(t *testing.T) {
-	// There are more than purego has callback slots.
+	// There are more properties than purego has callback slots.
 	properties := unlessShort(5000, 2100)
 	measure := func(n int) (heap int64, goroutines, files int) {
 		for range n {
@@ -92,7 +92,7 @@ func TestManyPropertiesLeakNothing(t *testing.T) {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
-		open, _ := os.ReadDir("/dev/fd") // where there is one
+		open, _ := os.ReadDir("/dev/fd") // The count stays 0 on a system without this folder.
 		return int64(stats.HeapAlloc), runtime.NumGoroutine(), len(open)
 	}
 	heap, goroutines, files := measure(100)

@@ -8,12 +8,13 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 )
 
-// These tests hold the search's styles and its reuse of cases to what a property may rely on.
+// The search makes extreme cases and reuses earlier ones. These tests check that neither breaks
+// anything that a property may rely on.
 
 func TestFunctionThatCallsItselfDoesNotOverflowTheStack(t *testing.T) {
 	var size func() gen.Generator[int]
 	branch := func(t *hegel.T) int { return size().Draw(t) + size().Draw(t) + size().Draw(t) }
-	// The second has no leaf first, and grows without end more often than not.
+	// The second generator starts with its branch, and grows without end more often than not.
 	for _, leafFirst := range []bool{true, false} {
 		size = func() gen.Generator[int] {
 			if leafFirst {
@@ -48,7 +49,7 @@ func TestRunThatAcceptsOnlyTheEmptyInputFails(t *testing.T) {
 		text := gen.String().Draw(t)
 		t.Assume(text == "" || strings.HasPrefix(text, "zq:zq:"))
 	}, "checked too little", "by Assume", "only 1 different input")
-	// These have had every input that there is.
+	// This run accepts few inputs too, but it passes because it has tried every input that there is.
 	mustPass(t, func(t *hegel.T) { t.Assume(gen.Range(0, 39).Draw(t) < 2) })
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/purehegel/purehegel/internal/testenv"
 )
 
-// searchSeeds is how many seeds a promise of the search is tried on.
+// searchSeeds is the number of seeds with which a test repeats a claim about the search.
 const searchSeeds = 4
 
 func TestWorkersShareTheCountExactly(t *testing.T) {

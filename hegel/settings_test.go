@@ -117,7 +117,7 @@ func TestBadVariablesAreNamed(t *testing.T) {
 	}
 }
 
-func TestConfigFileLiesBetweenVariablesAndProfiles(t *testing.T) {
+func TestConfigFileRanksBetweenVariablesAndProfiles(t *testing.T) {
 	process, reports := testenv.Build(t, "process"), testenv.Build(t, "reports")
 	config := func(contents string) string {
 		return "HEGEL_CONFIG=" + writeFile(t, t.TempDir(), "hegel.toml", contents)
@@ -127,7 +127,7 @@ func TestConfigFileLiesBetweenVariablesAndProfiles(t *testing.T) {
 	wantPassed(t, process.Run(t, "TestCount", file, "HEGEL_DEFAULT_PROFILE=ci", "PROFILE=nightly"), "9 cases")
 	wantPassed(t, process.Run(t, "TestCount", file, "PROFILE=nightly", "HEGEL_TEST_CASES=8"), "8 cases")
 
-	// The settings that we read back, or set for each run of the engine, still obey the file.
+	// The file also decides the settings for output, saved failures, health checks and phases.
 	run := func(test, settings string) string {
 		file := config(fmt.Sprintf("[profiles.mine]\nextends = 'base'\nseed = 5\ndatabase = '%s'\n%s", t.TempDir(), settings))
 		return reports.Run(t, test, file, "HEGEL_DEFAULT_PROFILE=mine", "HEGEL_DATABASE=", "-test.v", "-test.count=2").Output

@@ -29,7 +29,7 @@ func TestLongInputReachesItsThresholdInFewExecutions(t *testing.T) {
 		for _, n := range []int{100, 1000, c.longest}[:unlessShort(3, 1)] {
 			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
 				t.Parallel()
-				executions := 0 // counts from the first failure
+				executions := 0 // The count starts at the first failure.
 				f := mustFail(t, func(t *hegel.T) {
 					executions += min(executions, 1)
 					if size := c.size(t, n); size >= n {

@@ -103,11 +103,11 @@ func TestCaseTimeoutShrinksABlockedCase(t *testing.T) {
 	wantDraws(t, mustFail(t, failsAbove(41), hegel.CaseTimeout(time.Hour)), 42)
 }
 
-// These take seconds of waiting, so they wait together.
+// Each of these runs waits for seconds, so they all run at the same time.
 func TestHangsDoNotLoseTheInput(t *testing.T) {
 	process, timeout := testenv.Build(t, "process"), "-test.timeout=4s"
 	if testing.Short() {
-		timeout = "-test.timeout=10s" // emulators and the race detector need the margin
+		timeout = "-test.timeout=10s" // Emulators and the race detector need the margin.
 	}
 	var blocked, shrinking, slow, verbose, huge testenv.Result
 	var runs sync.WaitGroup

@@ -53,7 +53,7 @@ func TestQueueKeepsOrder(t *testing.T) {
 	equal(t, r.observed() == 100, hasStub)
 	equal(t, must(r.SettingsGetTestCases(r.settings)), 2)
 
-	check(r.SettingsSetTestCases(r.settings, 3)) // only one call waits for each Queue
+	check(r.SettingsSetTestCases(r.settings, 3)) // Each Queue delays only one call.
 	equal(t, r.observed(), 3)
 }
 
@@ -75,7 +75,7 @@ func TestPuregoDoesNotOvertakeTheQueue(t *testing.T) {
 	check(r.Queue().SettingsSetTestCases(r.settings, 1))
 	check(r.Queue().SettingsSetTestLocation(r.settings, "file", 1, "class", "function"))
 	equal(t, r.observed(), 1)
-	check(r.SettingsSetTestCases(r.settings, 2)) // the last Queue is spent
+	check(r.SettingsSetTestCases(r.settings, 2)) // The call through purego has used up the last Queue.
 	equal(t, r.observed(), 2)
 
 	other := NewContext()

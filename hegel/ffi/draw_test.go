@@ -28,7 +28,7 @@ func TestIntegers(t *testing.T) {
 	drawsExactly(r, func(tc TestCase) (uint64, error) { return r.GenerateUnsigned(tc, math.MaxUint64-1, math.MaxUint64) },
 		"18446744073709551614", "18446744073709551615")
 	drawsExactly(r, func(tc TestCase) (uint64, error) { return r.GenerateUnsigned(tc, 0, 1) }, "0", "1")
-	// From -129 to -128, whose bounds differ in length.
+	// The range is from -129 to -128, whose encodings differ in length.
 	drawsExactly(r, func(tc TestCase) (string, error) {
 		value := make([]byte, 3)
 		size, err := r.GenerateIntegerBig(tc, []byte{0x7f, 0xff}, []byte{0x80}, value)
@@ -42,7 +42,7 @@ func TestFloats(t *testing.T) {
 		return func(tc TestCase) (float64, error) { return r.GenerateFloat(tc, s) }
 	}
 	const tiny = math.SmallestNonzeroFloat64
-	// Three neighbours at each width.
+	// At each width, the range holds three neighbouring floats, and one end is excluded.
 	drawsExactly(r, float(FloatSpec{Width: 64, Min: 1 << 53, Max: 1<<53 + 4, ExcludeMin: true, Smallest: tiny}),
 		"9.007199254740994e+15", "9.007199254740996e+15")
 	drawsExactly(r, float(FloatSpec{Width: 32, Min: 1 << 24, Max: 1<<24 + 4, ExcludeMax: true, Smallest: tiny}),
@@ -68,7 +68,7 @@ func TestBytes(t *testing.T) {
 	equal(t, kinds(r, length, func(tc TestCase) ([]byte, error) { return r.GenerateBytes(tc, 0, 2) }), setOf("0", "1", "2"))
 
 	long := sample(r, func(tc TestCase) ([]byte, error) { return r.GenerateBytes(tc, 64, 64) })
-	equal(t, long[0], make([]byte, 64)) // the simplest, which later draws must not have overwritten
+	equal(t, long[0], make([]byte, 64)) // Later draws must not have overwritten the first one.
 	equal(t, slices.ContainsFunc(long, func(data []byte) bool { return data[0] != 0 && data[63] != 0 }), true)
 	if r.owned != (foreign{}) {
 		t.Errorf("the last result was not freed: %+v", r.owned)
@@ -106,7 +106,7 @@ func TestCalendar(t *testing.T) {
 	}, "{{-5 12 31} {23 59 59 999999999}}", "{{-4 1 1} {0 0 0 0}}")
 }
 
-// The same numbers on every platform and both call paths.
+// These numbers must be the same on every platform and on both call paths.
 func TestSeedFixesTheDraws(t *testing.T) {
 	r := newRig(t)
 	check(r.SettingsSetTestCases(r.settings, 3))

@@ -63,7 +63,7 @@ func TestLoadNamesAMissingSymbol(t *testing.T) {
 func TestLoadSurvivesAFailingVersion(t *testing.T) {
 	name, lastError := version.name, contextLastError.viaPurego
 	defer func() { version.name, contextLastError.viaPurego = name, lastError }()
-	version.name, contextLastError.viaPurego = "hegel_context_new", nil // its pointer reads as a code
+	version.name, contextLastError.viaPurego = "hegel_context_new", nil // The pointer that it returns reads as an error code.
 	path := enginePath(t)
 	contains(t, loadFailure(t, path), path, "does not tell its version")
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// purego has room for 2,000 callbacks.
+// This makes more outputs than the 2,000 callbacks for which purego has room.
 func TestEachOutputGetsItsOwnLines(t *testing.T) {
 	const workers, runsEach = 8, 260
 	for worker := range workers {
@@ -59,8 +59,8 @@ func TestZeroOutputNeedsNoCallback(t *testing.T) {
 	r.holds(func(tc TestCase) error { return errorOf(r.GenerateInteger(tc, 0, 9)) })
 }
 
-// A callback that moves the stack must not lose the call's result. Nor may one come from a
-// call that does not expect it, where the race detector would miss its locks.
+// A callback that moves the stack must not lose the call's result. A callback must also come only
+// from a call that expects one, because the race detector would miss its locks in any other.
 func TestCallbackMayGrowTheStack(t *testing.T) {
 	r := newRig(t)
 	check(r.SettingsSetVerbosity(r.settings, VerbosityDebug))
@@ -78,9 +78,9 @@ func TestCallbackMayGrowTheStack(t *testing.T) {
 	blob := r.onlyBug(r.search(r.below500(new([]int64)))).Blob
 	r.onlyBug(r.drive(owned(t, r.RunFree)(r.RunStartBlob(r.settings, blob, r.output)), r.below500(new([]int64))))
 	tc := owned(t, r.TestCaseFree)(r.TestCaseFromBlob(r.settings, blob, r.output))
-	equal(t, must(r.GenerateBoolean(tc, 1, false, false)), true) // which the blob does not hold
+	equal(t, must(r.GenerateBoolean(tc, 1, false, false)), true) // The blob does not hold this draw.
 	check(r.MarkComplete(tc, StatusValid, ""))
-	r.openCase() // its run is freed unfinished
+	r.openCase() // Its run is freed before it has finished.
 	if lines < 4 {
 		t.Errorf("got only %d lines", lines)
 	}

@@ -57,7 +57,7 @@ func TestPrinterHoles(t *testing.T) {
 // document ends the notes of tc and returns them.
 func (r *rig) document(tc TestCase) string {
 	p := owned(r.t, r.PrinterFree)(r.TestCasePrinter(tc, 0))
-	check(r.PrinterFree(must(r.PrinterDeferred(p)))) // resolving needs a hole
+	check(r.PrinterFree(must(r.PrinterDeferred(p)))) // PrinterResolve needs a deferred printer.
 	check(r.PrinterResolve(p))
 	return must(r.PrinterValue(p))
 }

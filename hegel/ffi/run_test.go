@@ -181,7 +181,7 @@ func TestFaultControl(t *testing.T) {
 	refused(t, r.PauseFaults(0), CodeInvalidHandle)
 	refused(t, r.UnpauseFaults(0), CodeInvalidHandle)
 	if runtime.GOOS == "windows" {
-		return // Antithesis does not run there
+		return // Antithesis does not run there.
 	}
 	program := scratchFile(t, "control")
 	check(os.WriteFile(program, []byte("#!/bin/sh\necho \"$@\" >>\"$0.log\"\n"), 0o700))

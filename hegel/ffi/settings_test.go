@@ -90,7 +90,7 @@ func TestLocation(t *testing.T) {
 	r = newRig(t)
 	check(r.SettingsSetTestLocation(r.settings, "dir/some_test.go", 4_000_000_123, "example.com/päckage", "TestIt"))
 	r.holds(func(tc TestCase) error { return errorOf(r.GenerateInteger(tc, 0, 9)) })
-	if runtime.GOOS != "windows" { // where the engine writes no verdicts
+	if runtime.GOOS != "windows" { // The engine writes no verdicts on Windows.
 		contains(t, strings.ReplaceAll(string(must(os.ReadFile(verdicts))), " ", ""),
 			`"file":"dir/some_test.go"`, `"begin_line":4000000123`, `"class":"example.com/päckage"`, `"function":"TestIt"`)
 	}

@@ -158,7 +158,7 @@ func (r *rig) holds(property func(TestCase) error) {
 func sample[V any](r *rig, draw func(TestCase) (V, error)) (values []V) {
 	r.t.Helper()
 	r.holds(func(tc TestCase) error {
-		must(r.GenerateBoolean(tc, 1, true, true)) // a case without choices would end the run
+		must(r.GenerateBoolean(tc, 1, true, true)) // A case without choices would end the run.
 		value, err := draw(tc)
 		if err == nil {
 			values = append(values, value)

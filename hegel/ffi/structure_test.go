@@ -102,7 +102,8 @@ func TestPool(t *testing.T) {
 	equal(t, must(r.PoolGenerate(tc, pool, false)), id)
 }
 
-// It asks for one rule in a round and never for the Done after it, as package hegel does.
+// This asks for one rule in each round and never for the Done after it, as package machine does
+// when it replays a token of format 1.
 func TestStateMachine(t *testing.T) {
 	const steps, rejectedRule = 6, 1
 	r := newRig(t)

@@ -45,7 +45,7 @@ func machoExports(library io.ReaderAt) (names []string) {
 }
 
 func peExports(library io.ReaderAt) (names []string) {
-	const nameCount, nameTable = 24, 32 // offsets in the export directory
+	const nameCount, nameTable = 24, 32 // These are offsets in the export directory.
 	file := must(pe.NewFile(library))
 	header := file.OptionalHeader.(*pe.OptionalHeader64)
 	image := make([]byte, header.SizeOfImage)

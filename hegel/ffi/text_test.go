@@ -48,7 +48,7 @@ func TestText(t *testing.T) {
 
 func TestUnicodeVersion(t *testing.T) {
 	r := newRig(t)
-	const garayCapitalA = 0x10D50 // new in Unicode 16
+	const garayCapitalA = 0x10D50 // This letter is new in Unicode 16.
 	isUpper := func() bool {
 		g, err := r.StringGeneratorText(TextSpec{MinLen: 1, MaxLen: 1, MinRune: garayCapitalA, MaxRune: garayCapitalA, Categories: []string{"Lu"}})
 		check(r.StringGeneratorFree(g))

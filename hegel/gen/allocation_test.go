@@ -36,13 +36,13 @@ func allocations(t *testing.T, draw func(*hegel.T)) (most float64) {
 	return most
 }
 
-// Building any of these takes dozens of allocations.
+// Building any of these generators again for each draw would take dozens of allocations.
 func TestInlineGeneratorsAreBuiltOnce(t *testing.T) {
 	for name, draw := range map[string]func(*hegel.T){
 		"String": func(t *hegel.T) { gen.String().Categories("Nd").Except("7").MaxLen(5).Draw(t) },
 		"Regexp": func(t *hegel.T) { gen.Regexp(`[a-z]{2}\d`).Draw(t) },
 	} {
-		allocations(t, draw) // which fills the caches
+		allocations(t, draw) // The first run fills the caches.
 		if n := allocations(t, draw); n > 4 {
 			t.Errorf("%s: %v allocations for each draw", name, n)
 		}

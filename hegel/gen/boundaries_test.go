@@ -17,7 +17,7 @@ import (
 	"github.com/purehegel/purehegel/hegel/gen"
 )
 
-// searchSeeds is how many seeds a promise of the search is tried on.
+// searchSeeds is the number of seeds with which a test repeats a claim about the search.
 const searchSeeds = 4
 
 // valuesOf returns what g gives in a run, which has the default 100 cases unless an option changes that.
@@ -137,7 +137,7 @@ func TestSmallSpacesAreCoveredCompletely(t *testing.T) {
 	expectCovered(t, gen.Int[uint8](), 256, hegel.Cases(512))
 }
 
-// expectCovered fails unless each of several runs gives all the values of g, of which there are so many.
+// expectCovered fails unless each of several runs gives all size values of g.
 func expectCovered[V any](t *testing.T, g gen.Generator[V], size int, options ...hegel.Option) {
 	t.Helper()
 	for _, workers := range []int{1, 3} {

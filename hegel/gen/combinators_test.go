@@ -16,7 +16,7 @@ import (
 
 func TestMapAndNamedMakeNoChoicesOfTheirOwn(t *testing.T) {
 	ints := gen.Int[int]()
-	// The token holds every choice that the engine saw.
+	// A token holds every choice of its case.
 	token := func(g gen.Generator[int]) string {
 		return failure(t, func(t *hegel.T) {
 			if len(gen.SliceOf(g).Draw(t)) > 4 {
@@ -73,11 +73,12 @@ func TestSample(t *testing.T) {
 	if _, err := gen.Sample[int](nil, 1); err == nil || !strings.Contains(err.Error(), "nil generator") {
 		t.Errorf("got %v", err)
 	}
-	// The values that are made while this shrinks must not pass for a sample.
+	// This generator panics. The values that it makes during the shrink must not be returned.
 	values, err := gen.Sample(gen.Map(gen.Range(0, 999), func(n int) int { return []int{0, 1}[n] }), 4, hegel.Seed(1))
 	if _, failed := errors.AsType[*hegel.Failure](err); !failed || values != nil {
 		t.Errorf("got %v and %v from a generator that panics", values, err)
 	}
+	// A duration replaces the count of a search, but must not replace that of a sample.
 	t.Setenv("HEGEL_DURATION", "1m")
 	sample(t, gen.Bool(), 3)
 }

@@ -66,7 +66,7 @@ func floats[V ~float32 | ~float64](smallestNormal float64) contract {
 	return func(t *hegel.T) (any, bool) {
 		less := func(a, b V) bool { return a < b || a == b && math.Signbit(float64(a)) && !math.Signbit(float64(b)) }
 		lo, hi := ordered(t, gen.Float[V]().NoNaN(), less)
-		// Whatever is chosen allows this value, so that something is left.
+		// Only limits that allow this value are applied, so that the generator is never empty.
 		witness := gen.Float[V]().Min(lo).Max(hi).Draw(t)
 		isInf := func(v V) bool { return math.IsInf(float64(v), 0) }
 		isSubnormal := func(v V) bool { return v != 0 && math.Abs(float64(v)) < smallestNormal }
@@ -438,7 +438,7 @@ func TestValuesMeetTheirParametersWhileShrinking(t *testing.T) {
 						candidates++
 					}
 					if candidates > 200 {
-						t.Chance(2) // only a usage error ends a shrink at once
+						t.Chance(2) // Only a usage error ends a shrink at once.
 					}
 					if salt := gen.Range(0, 999).Draw(t); salt > 0 && (int(crc32.ChecksumIEEE([]byte(describe(v)))>>8)+salt)%10 == 0 {
 						candidates = max(candidates, 1)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -100,7 +101,7 @@ func TestTextEdgesTurnUp(t *testing.T) {
 	wanted := containing("\x00", "\n", "\r")
 	wanted["empty"] = func(v string) bool { return v == "" }
 	for width := 1; width <= utf8.UTFMax; width++ {
-		wanted[strings.Repeat("wide", width)] = func(v string) bool {
+		wanted[fmt.Sprint("a character of ", width, " bytes")] = func(v string) bool {
 			return strings.ContainsFunc(v, func(r rune) bool { return utf8.RuneLen(r) == width })
 		}
 	}

@@ -29,7 +29,7 @@ func (*square) isShape() {}
 func (frame) isShape()   {}
 func (group) isShape()   {}
 
-// These supply their own generators, more or less well.
+// These types supply their own generators. Those of the last two are wrong.
 type (
 	even      int
 	handle    struct{ id int }
@@ -155,7 +155,7 @@ func TestForLeavesOutKeysThatCannotBeHashed(t *testing.T) {
 
 func TestForUsesATypesOwnGenerator(t *testing.T) {
 	type embeds struct {
-		even // whose method is promoted, but does not make an embeds
+		even // Its Generator method is promoted, but makes an even and not an embeds.
 	}
 	type holder struct {
 		N      []even

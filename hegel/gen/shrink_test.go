@@ -20,7 +20,7 @@ import (
 // shrinksTo checks that want is reported for a bug that bad values of g set off: with no
 // other draw, and with later draws that must keep their own values meanwhile.
 func shrinksTo[V any](g gen.Generator[V], bad func(V) bool, want V) func(*testing.T) {
-	const alone = 1 // the seed that has no later draws
+	const alone = 1 // With this seed, the property makes no later draws.
 	return func(t *testing.T) {
 		for seed := range uint64(scaled(3)) {
 			wanted := []any{want, 700, "x"}

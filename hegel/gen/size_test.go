@@ -104,7 +104,7 @@ func TestEasyBugUnderAVastLimitTakesLittleWork(t *testing.T) {
 					t.FailNow()
 				}
 			}, hegel.Seed(seed))
-			// Text is one draw, and a thousand times as cheap.
+			// A number or a text is one draw whatever its size, so it gets a higher limit.
 			if isOneDraw := name == "Range" || name == "String" || name == "Bytes"; f.Draws[0].Value != 3 || work > 50_000 && !isOneDraw || work > 5e6 {
 				t.Errorf("%s, seed %d: got the size %v after making %d elements", name, seed, f.Draws[0].Value, work)
 			}

@@ -63,8 +63,8 @@ type record struct {
 	Net     netip.Prefix
 }
 
-// describe tells any two values apart, even NaN from itself as == cannot, and owes nothing
-// to the library's printer.
+// describe returns a text by which values can be compared, even those that hold NaN. It does not
+// use the library's printer.
 func describe(v any) string {
 	switch v := v.(type) {
 	case nil:

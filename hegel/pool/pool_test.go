@@ -110,7 +110,7 @@ func TestTakeInsideAGeneratorIsKeptByToken(t *testing.T) {
 	err := hegel.Run(func(t *hegel.T) {
 		p := filled(t, 1, 2)
 		gen.Custom(p.Take().Draw).Draw(t)
-		hegel.Equal(t, p.Len(), 2) // an Example would leave the value in, and pass
+		hegel.Equal(t, p.Len(), 2) // An Example would leave the value in the pool, and so would pass.
 	}, hegel.Seed(1))
 	wantError[*hegel.Failure](t, err, "keep:  hegel.Replay(")
 }

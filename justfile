@@ -26,10 +26,13 @@ check:
     wait $!
     exit $status
 
-# Run the combinations of Go release, race detector and emulator for which `check` has no time.
+# Run the combinations of Go release, platform, race detector and emulator for which `check` has no time.
 thorough:
     just arm64 ./...
     GOTOOLCHAIN={{ newest_go }} go test ./...
+    for platform in aix/ppc64 android/arm64 illumos/amd64 netbsd/arm openbsd/amd64 plan9/amd64 solaris/amd64 wasip1/wasm; do \
+        GOOS=${platform%/*} GOARCH=${platform#*/} go build ./hegel/...; \
+    done
     cd hegel/protogen && GOTOOLCHAIN={{ newest_go }} go test -short ./... && CGO_ENABLED=1 go test -race -short ./...
     for toolchain in $(go env GOVERSION) {{ newest_go }}; do \
         PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN=$toolchain CGO_ENABLED=1 go test -race -short ./tools/interleave; \

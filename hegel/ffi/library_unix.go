@@ -1,4 +1,4 @@
-//go:build !hegel_noengine && ((linux && (amd64 || arm64)) || (darwin && arm64))
+//go:build !hegel_noengine && !android && !ios && ((linux && (amd64 || arm64)) || (darwin && arm64))
 
 package ffi
 

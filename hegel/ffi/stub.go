@@ -1,8 +1,12 @@
-//go:build !hegel_portable && !hegel_noengine && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64))
+//go:build !hegel_portable && !hegel_noengine && !android && !ios && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64))
 
 package ffi
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/purehegel/purehegel/internal/race"
+)
 
 const hasStub = true
 
@@ -19,9 +23,9 @@ func cgocall(fn, arg unsafe.Pointer) int32
 func runBatch(b *batch, mayCallBack bool) {
 	// The race detector takes a foreign call for synchronization, which would hide
 	// races between goroutines that draw. Go code in a callback needs its locks seen.
-	if raceEnabled && !mayCallBack {
-		raceDisable()
-		defer raceEnable()
+	if race.Enabled && !mayCallBack {
+		race.Disable()
+		defer race.Enable()
 	}
 	cgocall(stubAddress, unsafe.Pointer(b))
 }

@@ -1,4 +1,4 @@
-//go:build !hegel_portable && !hegel_noengine && (linux || darwin)
+//go:build !hegel_portable && !hegel_noengine && !android && !ios && (linux || darwin)
 
 #include "go_asm.h"
 #include "textflag.h"

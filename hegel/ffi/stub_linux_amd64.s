@@ -1,4 +1,4 @@
-//go:build !hegel_portable && !hegel_noengine
+//go:build !hegel_portable && !hegel_noengine && !android
 
 #include "go_asm.h"
 #include "textflag.h"

@@ -1,4 +1,4 @@
-//go:build !(!hegel_portable && !hegel_noengine && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64)))
+//go:build !(!hegel_portable && !hegel_noengine && !android && !ios && ((linux && (amd64 || arm64)) || (darwin && arm64) || (windows && amd64)))
 
 package ffi
 

@@ -79,14 +79,19 @@ func (w *faultyWriter) Write(p []byte) (int, error) {
 	}
 }
 
-// FS generates file systems that give what fsys does, but of which any call may go wrong. Open, and a
-// file's Stat, Read, ReadAt, ReadDir and Close, may return an [fs.PathError] that wraps [ErrFault].
+// FS generates file systems that give what fsys does, but of which any call may go wrong. Open, ReadLink and
+// Lstat, and a file's Stat, Read, ReadAt, ReadDir and Close, may return an [fs.PathError] that wraps [ErrFault].
 // Read may also give fewer bytes than it could. The simplest has no faults. Faults are drawn as for [Writer].
 func FS(fsys fs.FS) Generator[fs.FS] {
 	if fsys == nil {
 		return invalid[fs.FS]("FS was given a nil file system")
 	}
-	return faulty[fs.FS](func(in draw.Injector) fs.FS { return &faultyFS{fsys, in} })
+	return faulty[fs.FS](func(in draw.Injector) fs.FS {
+		if links, ok := fsys.(fs.ReadLinkFS); ok {
+			return &faultyLinkFS{faultyFS{fsys, in}, links}
+		}
+		return &faultyFS{fsys, in}
+	})
 }
 
 type faultyFS struct {
@@ -117,6 +122,25 @@ func (f *faultyFS) Open(name string) (fs.File, error) {
 		return &faultyRandomFile{file, random}, nil
 	}
 	return file, nil
+}
+
+type faultyLinkFS struct {
+	faultyFS
+	links fs.ReadLinkFS
+}
+
+func (f *faultyLinkFS) ReadLink(name string) (string, error) {
+	if err := failure(f.in, "readlink", name); err != nil {
+		return "", err
+	}
+	return f.links.ReadLink(name)
+}
+
+func (f *faultyLinkFS) Lstat(name string) (fs.FileInfo, error) {
+	if err := failure(f.in, "lstat", name); err != nil {
+		return nil, err
+	}
+	return f.links.Lstat(name)
 }
 
 type faultyFile struct {

@@ -73,7 +73,11 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, errConnection
 	}
 	response, err := t.next.RoundTrip(request)
-	if err != nil || fault.Kind == "" {
+	if fault.Kind == "" {
+		return response, err
+	}
+	if err != nil {
+		t.in.Logf("that fault did not happen, and the server may not have seen the request, because it failed by itself: %v", err)
 		return response, err
 	}
 	if response.Body != nil {

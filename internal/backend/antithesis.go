@@ -19,13 +19,12 @@ type Location struct {
 func TellAntithesis(at Location, passed bool) error {
 	s := quietSession()
 	defer s.Close()
-	err := s.drive(plan{cases: 1, phases: ffi.PhaseGenerate, location: &at}, func(*Source) Status {
+	return s.drive(plan{cases: 1, phases: ffi.PhaseGenerate, location: &at}, func(*Source) Status {
 		if passed {
 			return Passed
 		}
 		return Failed
 	})
-	return err
 }
 
 // PauseFaults pauses or resumes Antithesis's fault injection. Elsewhere it does nothing.

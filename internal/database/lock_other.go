@@ -1,10 +1,11 @@
-//go:build !linux && !darwin
+//go:build !(linux || darwin || freebsd || netbsd || openbsd || dragonfly || illumos)
 
 package database
 
 import "os"
 
-// hold has nothing to do: on Windows, being open is the lock.
+// hold has nothing to do. On Windows, being open is the lock. The other systems here have no flock,
+// so a run there takes the marker of a simultaneous run for an orphan, and repeats some of its cases.
 func hold(*os.File) bool { return true }
 
 // claim opens path unless it is open already, in which case it cannot be renamed.

@@ -3,6 +3,8 @@ package draw
 import (
 	"math"
 	"reflect"
+
+	"github.com/purehegel/purehegel/internal/convert"
 )
 
 // assign sets dst to value if Go would allow that, and reports whether it did. A value of a
@@ -19,8 +21,8 @@ func assign(dst reflect.Value, value any) bool {
 			src = src.Convert(dst.Type())
 		}
 	case int, rune, float64, complex128:
-		if number, ok := convertNumber(src, dst); ok {
-			src = number
+		if dst.Kind() != reflect.Interface {
+			return convert.Set(dst, constantFor(dst, src))
 		}
 	}
 	if !src.Type().AssignableTo(dst.Type()) {
@@ -30,29 +32,20 @@ func assign(dst reflect.Value, value any) bool {
 	return true
 }
 
-func convertNumber(src, dst reflect.Value) (reflect.Value, bool) {
+// constantFor returns a number as the kind that dst has, if Go would convert it as a constant but
+// [convert.Set] would not. Otherwise it returns the number as it is.
+func constantFor(dst, number reflect.Value) reflect.Value {
 	switch {
+	case dst.CanComplex() && number.CanComplex():
+		return number.Convert(dst.Type())
 	case dst.CanComplex():
-		if !src.CanComplex() {
-			src = reflect.ValueOf(complex(src.Convert(reflect.TypeFor[float64]()).Float(), 0))
+		return reflect.ValueOf(complex(number.Convert(reflect.TypeFor[float64]()).Float(), 0)).Convert(dst.Type())
+	case number.CanFloat() && !dst.CanFloat() && number.Float() == math.Trunc(number.Float()):
+		if f := number.Float(); -1<<63 <= f && f < 0 {
+			return reflect.ValueOf(int64(f))
+		} else if 0 <= f && f < 1<<64 {
+			return reflect.ValueOf(uint64(f))
 		}
-		return src.Convert(dst.Type()), true
-	case src.CanComplex():
-		return src, false
-	case dst.CanFloat():
-		return src.Convert(dst.Type()), !src.CanFloat() || !dst.OverflowFloat(src.Float())
-	case !dst.CanInt() && !dst.CanUint():
-		return src, false
-	case src.CanFloat():
-		f := src.Float()
-		if f != math.Trunc(f) || f < -1<<63 || f >= 1<<64 {
-			return src, false
-		}
-		if f >= 1<<63 {
-			return src.Convert(dst.Type()), dst.CanUint() && !dst.OverflowUint(uint64(f))
-		}
-		src = reflect.ValueOf(int64(f))
 	}
-	n := src.Int()
-	return src.Convert(dst.Type()), dst.CanInt() && !dst.OverflowInt(n) || dst.CanUint() && n >= 0 && !dst.OverflowUint(uint64(n))
+	return number
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/purehegel/purehegel/internal/choice"
@@ -76,6 +77,13 @@ func (in Injector) Next(describe func(Fault) string, kinds ...FaultKind) Fault {
 	}
 	s.mu.Unlock()
 	return f
+}
+
+// Logf adds a line to the journal, such as a correction of the sentence for a fault.
+func (in Injector) Logf(format string, args ...any) {
+	if in.s.c.Logs {
+		in.s.Log(stack.Line(), fmt.Sprintf(format, args...))
+	}
 }
 
 // scriptedFault takes the script's next value if that is a fault for the call of none. Otherwise it

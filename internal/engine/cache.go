@@ -40,11 +40,20 @@ func (c cache) dir() (string, error) {
 	return filepath.Abs(filepath.Join(c.root, Version))
 }
 
+// inCaches returns the path that a file with the given name has in each cache that can be used.
+func inCaches(name string) (paths []string) {
+	for _, c := range caches() {
+		if dir, err := c.dir(); err == nil {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
 // findInCache returns the path of a good copy of b in a cache.
 func findInCache(b Build) (path string, ok bool) {
-	for _, c := range caches() {
-		dir, err := c.dir()
-		if path := filepath.Join(dir, b.File); err == nil && b.isAt(path) {
+	for _, path := range inCaches(b.File) {
+		if b.isAt(path) {
 			return path, true
 		}
 	}

@@ -5,13 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
-)
-
-// Windows translates its messages, so its failures go by number.
-const (
-	errModuleNotFound = syscall.Errno(126)
-	errBadFormat      = syscall.Errno(193)
 )
 
 // Explain wraps the error from loading the library at path, adding the cause and

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -37,14 +36,7 @@ func failureKey() string {
 }
 
 // failureFiles returns where each cache would keep the record for b.
-func failureFiles(b Build) (paths []string) {
-	for _, c := range caches() {
-		if dir, err := c.dir(); err == nil {
-			paths = append(paths, filepath.Join(dir, "."+b.File+".failed"))
-		}
-	}
-	return paths
-}
+func failureFiles(b Build) []string { return inCaches("." + b.File + ".failed") }
 
 // recentFailure returns the error of a download that a sibling of this process has just tried, or nil.
 func recentFailure(b Build) error {

@@ -2,8 +2,9 @@ package gosrc
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/purehegel/purehegel/internal/quota"
 )
 
 const (
@@ -57,7 +58,7 @@ func trimList(n *node, budget, depth int) *node {
 	for i := range costs {
 		costs[i] = n.itemCost(i, depth)
 	}
-	share := max(fairShare(costs, budget), leastShare)
+	share := max(quota.Cap(costs, budget), leastShare)
 	noun := "field"
 	if n.form == formList {
 		// A few readable elements beat many mangled ones.
@@ -106,18 +107,6 @@ func (n *node) trimItem(i, share, depth int) (key, item *node) {
 		share -= key.size
 	}
 	return key, trim(n.items[i], share-depth, depth)
-}
-
-// fairShare returns the highest cap on each cost that keeps their sum in budget.
-func fairShare(costs []int, budget int) int {
-	left := budget
-	for i, cost := range slices.Sorted(slices.Values(costs)) {
-		if share := left / (len(costs) - i); cost > share {
-			return share
-		}
-		left -= cost
-	}
-	return budget
 }
 
 // keptEnds chooses the items before head and from tail on, each capped at share.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // open returns nil if path cannot be read.
@@ -16,11 +15,11 @@ import (
 // not be cached just after an edit, and would expire whenever the time of a source file
 // changed. A change to the code that is compiled already makes the test run again.
 func open(path string) *os.File {
-	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	fd, err := openToRead(path)
 	if err != nil {
 		return nil
 	}
-	return os.NewFile(uintptr(fd), path)
+	return os.NewFile(fd, path)
 }
 
 // readText returns the first limit bytes that the file would have with LF line ends and

@@ -5,8 +5,9 @@ import (
 	"go/scanner"
 	"go/token"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/purehegel/purehegel/internal/quota"
 )
 
 const (
@@ -72,7 +73,11 @@ func readShare(paths []string, share int) (files []file, cost int) {
 		read += len(f.text)
 		cost += openCost
 	}
-	limit := lengthLimit(files, share-cost)
+	lengths := make([]int, len(files))
+	for i, f := range files {
+		lengths[i] = len(f.text)
+	}
+	limit := quota.Cap(lengths, share-cost)
 	for i, f := range files {
 		if len(f.text) > limit {
 			// A cut in the middle of a line could make another number of a literal.
@@ -81,24 +86,6 @@ func readShare(paths []string, share int) (files []file, cost int) {
 		cost += min(len(f.text), limit)
 	}
 	return files, cost
-}
-
-// lengthLimit returns the greatest length to which files can be cut so that they have at
-// most total bytes together.
-func lengthLimit(files []file, total int) int {
-	lengths := make([]int, len(files))
-	for i, f := range files {
-		lengths[i] = len(f.text)
-	}
-	slices.Sort(lengths)
-	left := total
-	for i, length := range lengths {
-		if even := left / (len(lengths) - i); length > even {
-			return even
-		}
-		left -= length
-	}
-	return total
 }
 
 // platforms are the values of GOOS and GOARCH that the go command knows in a file's name.

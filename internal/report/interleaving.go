@@ -16,9 +16,9 @@ func Interleaving(trace *schedule.Trace, titles []string) string {
 	if trace == nil || trace.Goroutines < 2 || titles == nil {
 		return ""
 	}
-	heading := map[int]string{0: "no preemption", 1: "1 preemption"}[trace.Preemptions]
-	if heading == "" {
-		heading = fmt.Sprint(trace.Preemptions, " preemptions")
+	heading := "no preemption"
+	if trace.Preemptions > 0 {
+		heading = Plural(trace.Preemptions, "preemption")
 	}
 	lines := []string{"interleaving, with " + heading + ":"}
 	seen := map[*schedule.Identity]bool{}

@@ -212,6 +212,14 @@ func (t *Teller) Name(e journal.Entry) string {
 	return names[nth%len(names)] // A function that is inlined twice has its calls twice.
 }
 
+// Plural returns n and the noun, with an s unless n is 1.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // clip leaves out the middle of a long text.
 func clip(text string, limit int) string {
 	if len(text) <= limit {

@@ -105,7 +105,7 @@ func runExample(x *executor, e Example) []*Failure {
 		case result.Outcome == draw.Overrun:
 			r.verdict.fail(usageError(e.Site, "this Example checks nothing: after its values, the property never stops drawing. Give it more values"))
 		case result.Outcome == draw.Passed && unused > 0:
-			r.verdict.fail(usageError(e.Site, "this Example has too many values: no draw took its last "+plural(unused, "value")))
+			r.verdict.fail(usageError(e.Site, "this Example has too many values: no draw took its last "+report.Plural(unused, "value")))
 		}
 		return nil
 	}

@@ -106,10 +106,14 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	source := choice.NewInput(input, func(seed uint64, request *choice.Request) (choice.Choice, error) {
 		// If the fuzzer has damaged the marker, a corpus file that it wrote now would always need the engine. A
 		// worker cannot be sure whether its first inputs are seeds, so without the engine it leaves those to a plain go test.
-		if z.isWorker && (z.pastSeeds(input) || z.noEngine != nil && z.corpus.fileOf(input) == "") {
-			return choice.Choice{}, choice.ErrRejected
+		switch {
+		case z.isWorker && z.pastSeeds(input):
+		case z.isWorker && z.noEngine != nil && z.corpus.fileOf(input) == "":
+			z.notes.mark(noEngineNote)
+		default:
+			return sample(r, seed, request)
 		}
-		return sample(r, seed, request)
+		return choice.Choice{}, choice.ErrRejected
 	})
 	var result *draw.Result
 	r.concludeIfExited(func() {

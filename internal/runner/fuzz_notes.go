@@ -29,6 +29,7 @@ const (
 	examplesNote = "examples" // the examples and saved failures have passed
 	passedNote   = "passed"   // some input has passed
 	rejectedNote = "rejected" // says why some input was rejected
+	noEngineNote = "noengine" // some input that may be a seed was left out, because it needs the engine
 	failedNote   = "failed"   // a quoted input, a line break, and its report
 )
 
@@ -93,6 +94,10 @@ func (n *notes) judge(f *testing.F, log logger, c *corpus) {
 	why, rejected := n.read(rejectedNote)
 	_, passed := n.read(passedNote)
 	_, ranExamples := n.read(examplesNote)
+	if _, leftOut := n.read(noEngineNote); leftOut {
+		log.announce("some inputs were left out, because they need the engine, libhegel, which this run does not have. " +
+			"If they were given to Add, go test without -fuzz says which they are")
+	}
 	switch {
 	case failed:
 		quoted, report, _ := bytes.Cut(failure, []byte("\n"))

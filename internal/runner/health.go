@@ -9,6 +9,7 @@ import (
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/report"
 	"github.com/purehegel/purehegel/internal/settings"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -75,7 +76,7 @@ func checkConclusive(r *run, margin int) {
 	v.mu.Unlock()
 	if count > made.valid+margin && !r.shouldStop() && !v.found.Load() {
 		v.fail(fmt.Errorf("checked too little: %d of %s neither passed nor failed. The last was given up at %s: %s",
-			count, plural(made.total(), "case"), last.Site, last.Message))
+			count, report.Plural(made.total(), "case"), last.Site, last.Message))
 	}
 }
 
@@ -128,10 +129,10 @@ func tooManyRejected(r *run) error {
 		cause = fmt.Sprintf(", %d of them by %s at %s", count, why.Reason, why.Site)
 	}
 	if inputs := len(v.variety.passed); made.valid > inputs && inputs < fewPassed {
-		cause += ", and the others had only " + plural(inputs, "different input")
+		cause += ", and the others had only " + report.Plural(inputs, "different input")
 	}
 	return fmt.Errorf("%s: %d of %s were rejected%s.\n"+
 		"Generate input that meets the condition, with bounds, gen.Map or gen.Custom, instead of rejecting what does not.\n"+
 		"If it is only rare, hegel.SuppressHealthChecks(hegel.FilterTooMuch) keeps trying, down to 1 case in 100",
-		complaint, made.rejected+made.overrun, plural(made.total(), "case"), cause)
+		complaint, made.rejected+made.overrun, report.Plural(made.total(), "case"), cause)
 }

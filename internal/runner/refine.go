@@ -224,9 +224,9 @@ func (c *refiner) noteFlaky() {
 		r.log.announce(what + ", so the property is not deterministic")
 	}
 	f.flaky = true
-	f.Caveat = fmt.Sprintf("it does not fail every time: it failed in %d of %s", c.failed, plural(c.replayed, "replay"))
+	f.Caveat = fmt.Sprintf("it does not fail every time: it failed in %d of %s", c.failed, report.Plural(c.replayed, "replay"))
 	if c.failed == 0 {
-		f.Caveat = fmt.Sprintf("it failed once, and then in none of %s. It is rare, or depends on more than its draws", plural(c.replayed, "replay"))
+		f.Caveat = fmt.Sprintf("it failed once, and then in none of %s. It is rare, or depends on more than its draws", report.Plural(c.replayed, "replay"))
 	}
 }
 

@@ -42,7 +42,7 @@ func shrinkInEngine(c *refiner) bool {
 		patience = 10_000
 	}
 	before, misses := c.best, 0
-	var last *draw.Result
+
 	err := backend.Shrink(c.x.session(), &c.best.Record, func(source *backend.Source) backend.Status {
 		if misses++; misses > patience || c.mustStop() {
 			return backend.Stop
@@ -54,9 +54,8 @@ func shrinkInEngine(c *refiner) bool {
 			}
 			return statusOf(result)
 		}
-		last = result.Clone()
-		if shrink.Simpler(&last.Record, &c.best.Record) {
-			c.accept(last)
+		if shrink.Simpler(&result.Record, &c.best.Record) {
+			c.accept(result.Clone())
 			misses = 0
 		}
 		return backend.Failed

@@ -20,9 +20,9 @@ const forever = time.Duration(math.MaxInt64)
 // A remoteRefiner is what a refiner needs to run its cases in a child.
 type remoteRefiner struct {
 	remote
-	// caution is how much longer than any pause so far a candidate must be silent to count as hung.
+	// caution is how many times longer than any pause so far a candidate must be silent to count as hung.
 	// Waiting for the whole CaseTimeout each time would make shrinking slow. It is 0 once only that will do.
-	caution time.Duration
+	caution int
 	// last is the latest result.
 	last remoteResult
 }
@@ -59,7 +59,9 @@ func refineInChild(c *refiner) bool {
 		if c.child.caution == 0 || c.mustStop() {
 			break
 		}
-		c.child.caution = map[time.Duration]time.Duration{10: 100}[c.child.caution]
+		if c.child.caution *= 10; c.child.caution > 100 {
+			c.child.caution = 0
+		}
 	}
 	*f = before
 	reason := cmp.Or(c.child.broken, errors.New("the failure did not repeat"))
@@ -76,11 +78,11 @@ func (m *remoteRefiner) execute(record *choice.Record, limit int, setup *draw.Se
 	if m.last.Result == nil {
 		pause = firstPause
 	}
-	switch timeout := m.r.settings.CaseTimeout; {
+	switch timeout, hung := m.r.settings.CaseTimeout, time.Duration(m.caution)*pause; {
 	case setup.Capture:
 		q.Keep = true
-	case origin == timeoutOrigin && 0 < m.caution && m.caution*pause < timeout:
-		patience = m.caution * pause
+	case origin == timeoutOrigin && 0 < hung && hung < timeout:
+		patience = hung
 	case timeout == 0 && limit > 0:
 		patience = time.Second + 10*pause // A candidate that hangs must not end the shrinking.
 	}

@@ -278,7 +278,7 @@ func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool
 		s.quick.Store(made.varied && made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
 		s.health.check(number, result, made, elapsed)
 		if r.watch.progressIsDue(elapsed, r.settings.Verbosity) {
-			r.log.say(fmt.Sprintf("%v: %s so far", elapsed.Round(time.Second), plural(made.total(), "case")))
+			r.log.say(fmt.Sprintf("%v: %s so far", elapsed.Round(time.Second), report.Plural(made.total(), "case")))
 		}
 	}
 	return s.until == 0 || r.watch.elapsed() < s.until

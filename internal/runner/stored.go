@@ -106,11 +106,11 @@ func replayStored(x *executor, t token.Token, entry []byte) (stored storedResult
 		stored.doubt = "it was found with -race, and the detector has already reported a race in this process, which it would not do again"
 	case passed < attempts && forked:
 		stored.doubt = fmt.Sprintf("its goroutines made other draws than the recorded ones in %d of %s, "+
-			"because the property has changed or because they were scheduled differently", attempts-passed, plural(attempts, "replay"))
+			"because the property has changed or because they were scheduled differently", attempts-passed, report.Plural(attempts, "replay"))
 	case stepRejected && !t.EngineOnly:
 		stored.doubt = "one of its steps was skipped or rejected"
 	case t.Flaky && stored.standing == passes:
-		stored.doubt, stored.onlyFlaky = "it was flaky, and has now passed "+plural(passed, "time"), passed == attempts
+		stored.doubt, stored.onlyFlaky = "it was flaky, and has now passed "+report.Plural(passed, "time"), passed == attempts
 	}
 	if passed > 0 && stored.standing != unchecked {
 		stored.standing = passes
@@ -192,7 +192,7 @@ func replayInEngine(x *executor, t *token.Token, entry []byte, note func(*draw.R
 		t.Blob = string(stored.AsBlob())
 	}
 	t.Flaky = t.Flaky || stored.Flaky()
-	err := backend.ReplayStored(x.session(), stored, func(source choice.Source, calls func() int) backend.Status {
+	return backend.ReplayStored(x.session(), stored, func(source choice.Source, calls func() int) backend.Status {
 		result := x.execute(source, x.capturing(choice.Layout1))
 		s := changed
 		switch complete := calls() >= t.Calls; {
@@ -213,5 +213,4 @@ func replayInEngine(x *executor, t *token.Token, entry []byte, note func(*draw.R
 		}
 		return statusOf(result)
 	})
-	return err
 }

@@ -178,11 +178,11 @@ func (v *verdict) allSkipped() (message string, skipped bool) {
 func interrupted(r *run) bool {
 	v := &r.verdict
 	if len(v.all()) == 0 && r.cancelled() {
-		v.fail(fmt.Errorf("stopped after %s: %w", plural(v.progress().valid, "case"), context.Cause(r.Context)))
+		v.fail(fmt.Errorf("stopped after %s: %w", report.Plural(v.progress().valid, "case"), context.Cause(r.Context)))
 	}
 	if len(v.all()) == 0 && r.watch.disturbed() {
 		v.fail(fmt.Errorf("stopped after %s: a case that was discarded in mid-draw was still running after its CaseTimeout",
-			plural(v.progress().valid, "case")))
+			report.Plural(v.progress().valid, "case")))
 	}
 	_, skipped := v.allSkipped()
 	return len(v.all()) > 0 || skipped || v.outerSkipped.Load()
@@ -202,11 +202,11 @@ func judge(r *run) {
 		v.fail(errors.New("checked nothing: no case ran. Turn the generate phase on, or add an Example"))
 	case blocked != nil:
 		v.fail(fmt.Errorf("checked nothing: no rule of a state machine could ever run. In %s, each of %q "+
-			"was blocked by its When, or rejected by Assume or an empty pool", plural(t.Valid, "case"), blocked))
+			"was blocked by its When, or rejected by Assume or an empty pool", report.Plural(t.Valid, "case"), blocked))
 	case len(missing) > 0:
 		v.fail(fmt.Errorf("checked too little: in %s, no step completed these rules that are marked MustRun: %q.\n"+
 			"Each was blocked by its When, or rejected by Assume or an empty pool. "+
-			"Check its condition, or give more weight to the rules that lead to it", plural(t.Valid, "case"), missing))
+			"Check its condition, or give more weight to the rules that lead to it", report.Plural(t.Valid, "case"), missing))
 	case short != nil:
 		v.fail(uncovered(short, t.Valid))
 	}
@@ -219,7 +219,7 @@ func judge(r *run) {
 func summary(r *run) string {
 	v := &r.verdict
 	p := v.progress()
-	text := fmt.Sprintf("%s passed, %d rejected, in %v (seed %d)", plural(v.checked, "case"),
+	text := fmt.Sprintf("%s passed, %d rejected, in %v (seed %d)", report.Plural(v.checked, "case"),
 		p.rejected+p.overrun, r.watch.elapsed().Round(100*time.Microsecond), r.settings.Seed)
 	if p.inconclusive > 0 {
 		text += fmt.Sprintf("\n%d more neither passed nor failed. The last was given up at %s: %s",
@@ -238,11 +238,4 @@ func uncovered(short []stats.Shortfall, cases int) error {
 			s.Label, stats.Percent(s.Share), s.Cases, cases, stats.Need(s.Required)))
 	}
 	return fmt.Errorf("checked too little: %s.\nChange the generators to make such input more often", strings.Join(lines, "\n"))
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -15,7 +15,10 @@ import (
 // one where they first differ. Calls that go right are counted last, since otherwise a needless
 // fault would be kept for making the code return early.
 func Simpler(a, b *choice.Record) bool {
-	return cmp.Or(cmp.Compare(a.Len()-countCalls(a, false), b.Len()-countCalls(b, false)), cmp.Compare(a.Len(), b.Len()), compareRecords(a, b)) < 0
+	if order := cmp.Or(cmp.Compare(a.Len()-countCalls(a, false), b.Len()-countCalls(b, false)), cmp.Compare(a.Len(), b.Len())); order != 0 {
+		return order < 0
+	}
+	return compareRecords(a, b) < 0
 }
 
 func compareRecords(a, b *choice.Record) int {

@@ -1,0 +1,10 @@
+//go:build !plan9
+
+package literals
+
+import "syscall"
+
+func openToRead(path string) (uintptr, error) {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	return uintptr(fd), err
+}

@@ -241,10 +241,7 @@ func writeFile(t testing.TB, dir, name, contents string) string {
 // writeModule makes dir a module that uses this checkout, with source as its only file of tests.
 func writeModule(t *testing.T, dir, source string) {
 	t.Helper()
-	const module = "github.com/purehegel/purehegel"
-	goMod := strings.Replace(readFile(t, filepath.Join(testenv.Root(), "go.mod")), "module "+module, "module user", 1)
-	writeFile(t, dir, "go.mod", fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", goMod, module, filepath.ToSlash(testenv.Root())))
-	writeFile(t, dir, "go.sum", readFile(t, filepath.Join(testenv.Root(), "go.sum")))
+	testenv.WriteModule(t, dir, "user")
 	writeFile(t, dir, "user_test.go", source)
 }
 

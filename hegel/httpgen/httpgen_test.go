@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -149,6 +148,15 @@ func TestAFaultThatATransportCannotHaveIsAUsageError(t *testing.T) {
 	}
 }
 
+func TestTheReportSaysThatAResponseWasNotLostIfItsRequestFailed(t *testing.T) {
+	err := hegel.Run(func(t *hegel.T) {
+		t.Fatal(post(httpgen.RoundTripper(&server{err: io.ErrClosedPipe}).Draw(t), orders, nil))
+	}, hegel.Example(hegel.Fault{Kind: responseLost}))
+	if err == nil || !strings.Contains(err.Error(), "that fault did not happen") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheReportHasOnlyTheFaultThatMatters(t *testing.T) {
 	for kind, sentence := range map[string]string{
 		requestLost:  "fault: POST /orders?n=1 is lost before it reaches the server",
@@ -234,15 +242,7 @@ func FuzzRetries(f *testing.F) {
 }
 
 func TestTheFuzzerFindsAndShrinksAFault(t *testing.T) {
-	testenv.NeedNativeGo(t)
-	binary, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.CommandContext(t.Context(), binary, "-test.run=^$", "-test.fuzz=FuzzRetries", "-test.fuzztime=10000x",
-		"-test.parallel=1", "-test.fuzzcachedir="+t.TempDir())
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), plantBug+"=1")
-	if r := testenv.Collect(t, cmd); r.Passed || !strings.Contains(r.Output, `hegel.Example(hegel.Fault{Kind: "response lost", Call: 1})`) {
+	if r := testenv.FuzzSelf(t, "FuzzRetries", 10000, plantBug+"=1"); r.Passed || !strings.Contains(r.Output, `hegel.Example(hegel.Fault{Kind: "response lost", Call: 1})`) {
 		t.Errorf("the fuzzer did not report one lost response:\n%s", r.Output)
 	}
 }

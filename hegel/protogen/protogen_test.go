@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -204,15 +203,7 @@ func FuzzMessage(f *testing.F) {
 }
 
 func TestTheFuzzerFindsAndShrinksAMessage(t *testing.T) {
-	testenv.NeedNativeGo(t)
-	binary, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.CommandContext(t.Context(), binary, "-test.run=^$", "-test.fuzz=FuzzMessage", "-test.fuzztime=50000x",
-		"-test.parallel=1", "-test.fuzzcachedir="+t.TempDir())
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), plantBug+"=1")
-	if r := testenv.Collect(t, cmd); r.Passed || !strings.Contains(r.Output, "&typepb.Type{Fields: []*typepb.Field{{}, {}}}") {
+	if r := testenv.FuzzSelf(t, "FuzzMessage", 50000, plantBug+"=1"); r.Passed || !strings.Contains(r.Output, "&typepb.Type{Fields: []*typepb.Field{{}, {}}}") {
 		t.Errorf("the fuzzer did not report the smallest message:\n%s", r.Output)
 	}
 }

@@ -167,3 +167,14 @@ func TestFuzzingWithoutTheEngineWritesAFileThatNeedsNone(t *testing.T) {
 		expect(t, fixture.Run(t, "FuzzWord$/^[0-9a-f]+", "HEGEL_ENGINE="+use), false, keep)
 	}
 }
+
+func TestASeedThatNeedsTheEngineIsNotLeftOutSilently(t *testing.T) {
+	t.Parallel()
+	testenv.NeedNativeGo(t)
+	const target = "FuzzWithASeedThatNeedsTheEngine"
+	fixture := testenv.Build(t, "portable")
+	fixture.Dir = t.TempDir()
+	expect(t, fixture.Run(t, target, "HEGEL_ENGINE=off"), false, target+"/seed#0", "needs the engine")
+	expect(t, fixture.Run(t, target, "HEGEL_ENGINE=off", "-test.fuzz="+target, "-test.fuzzcachedir="+t.TempDir(),
+		"-test.fuzztime=100x", "-test.parallel=1"), true, "some inputs were left out")
+}

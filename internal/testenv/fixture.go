@@ -128,3 +128,16 @@ func Collect(t testing.TB, cmd *exec.Cmd) Result {
 	}
 	return Result{coverageLine.ReplaceAllString(string(output), ""), err == nil}
 }
+
+// FuzzSelf fuzzes a target of the running test binary for so many inputs, in an empty folder. The
+// settings are like those of [Fixture.Run].
+func FuzzSelf(t testing.TB, target string, inputs int, settings ...string) Result {
+	t.Helper()
+	NeedNativeGo(t)
+	binary, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Fixture{Dir: t.TempDir(), Binary: binary}.Run(t, target, append(settings,
+		"-test.fuzz="+target, fmt.Sprintf("-test.fuzztime=%dx", inputs), "-test.parallel=1", "-test.fuzzcachedir="+t.TempDir())...)
+}

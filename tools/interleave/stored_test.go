@@ -3,6 +3,8 @@ package main
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -51,3 +53,15 @@ func TestAKeptTokenFitsEitherBuild(t *testing.T) {
 		wantFailed(t, builds[1].Run(t, "TestWrongResult", "HEGEL_REPLAY="+tokenOf(t, report), "HEGEL_PHASES=explicit"), "n := 50", "not linearizable")
 	}
 }
+
+// With another schedule the case could fail too, so the whole interleaving is compared.
+func TestAStoredTokenRepeatsItsSchedule(t *testing.T) {
+	dir := filepath.Join(testenv.Root(), "testdata", "stored", "v0.2", "interleaved")
+	output := wantFailed(t, interleaved(t).Run(t, "TestBug$/^overdraft", "HEGEL_REPLAY=@"+filepath.Join(dir, "token.txt")))
+	got := lineNumber.ReplaceAllString(strings.Join(failures(output), ""), "")
+	if want := read(dir, "report.txt"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+var lineNumber = regexp.MustCompile(`\.go:\d+`)

@@ -3,7 +3,7 @@ module github.com/purehegel/purehegel/hegel/protogen
 go 1.26.0
 
 require (
-	github.com/purehegel/purehegel v0.0.0
+	github.com/purehegel/purehegel v0.2.0
 	google.golang.org/protobuf v1.36.12
 )
 

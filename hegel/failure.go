@@ -30,7 +30,7 @@ type Failure struct {
 type Draw struct {
 	// Name is that of the variable that it was assigned to, or empty if unknown.
 	Name string
-	// Value has any changes that the property made through it.
+	// Value may have changes that the property made through it.
 	Value any
 	// Source is the value as Go source, as it was when drawn.
 	Source string

@@ -153,7 +153,8 @@ func TestTreesComeInEverySize(t *testing.T) {
 func TestUniqueCollectionsReachTheirWholeDomain(t *testing.T) {
 	const size = 80
 	expectInEveryRun(t, gen.Map(gen.Unique(gen.Range(1, size)).MaxLen(size), length), exactly(size))
-	for _, element := range []gen.Generator[int]{gen.Range(1, size), gen.SampledFrom(countingTo(size))} {
+	inSlice := gen.Map(gen.SliceOf(gen.Range(1, size)).MinLen(1).MaxLen(1), func(one []int) int { return one[0] })
+	for _, element := range []gen.Generator[int]{gen.Range(1, size), gen.SampledFrom(countingTo(size)), inSlice} {
 		for seed := range uint64(scaled(searchSeeds)) {
 			for _, v := range valuesOf(t, gen.Unique(element).MinLen(size), seed, hegel.Cases(20)) {
 				slices.Sort(v)

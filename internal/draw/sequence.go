@@ -76,14 +76,17 @@ func (q *Sequence) More() bool {
 	return more
 }
 
-// Scalars draws all the elements, each of which is one answer to r, and gives their bits to add.
+// Scalars draws all the elements, each of which is an Integer or a Float for r, and gives their bits to add.
 // add must not use the stream. Taking the lock only once makes this faster than a loop over More.
 func (q *Sequence) Scalars(r choice.Request, add func(bits uint64)) {
 	s := q.s
 	s.lock()
-	s.requests.other = r
 	for q.next() {
-		add(s.choose(&s.requests.other).Bits)
+		if r.Kind == choice.Float {
+			add(s.float(r.Floats).Bits)
+		} else {
+			add(s.integer(r.Role, r.Min, r.Max, r.Signed, nil).Bits)
+		}
 	}
 	s.mu.Unlock()
 }

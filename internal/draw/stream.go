@@ -258,9 +258,13 @@ func (s *Stream) Branch(n int, weights []float64, planned int) int {
 // is nil. See [Stream.IsPlain].
 func (s *Stream) FloatAs(drawnAs journal.Scalar, allowed choice.FloatRange) uint64 {
 	s.lock()
+	return s.enterAndUnlock(drawnAs, s.float(allowed).Bits)
+}
+
+func (s *Stream) float(allowed choice.FloatRange) choice.Choice {
 	r := &s.requests.float
 	r.Kind, r.Floats = choice.Float, allowed
-	return s.enterAndUnlock(drawnAs, s.choose(r).Bits)
+	return s.choose(r)
 }
 
 // Bytes returns from lo to hi bytes. The simplest are few and zero.

@@ -41,10 +41,7 @@ func TestMain(m *testing.M) {
 func runChild(t *testing.T, dir string, variables []string, flags ...string) {
 	t.Helper()
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
-	if cover := flag.Lookup("test.gocoverdir").Value.String(); cover != "" {
-		flags = append(flags, "-test.gocoverdir="+cover)
-	}
-	cmd := testenv.Fixture{Dir: dir, Binary: must(os.Executable())}.Command(append(flags, "-test.run="+pattern)...)
+	cmd := testenv.Self(t, dir).Command(append(flags, "-test.run="+pattern)...)
 	// The race detector would otherwise wait for a second before each process ends.
 	cmd.Env = append(append(cmd.Env, "GORACE=atexit_sleep_ms=0"), variables...)
 	if result := testenv.Collect(t, cmd); !result.Passed {

@@ -75,15 +75,29 @@ func buildWith(t testing.TB, subcommand []string, name string, flags []string) F
 	return f
 }
 
+// Self returns the running test binary as a fixture that starts in dir.
+func Self(t testing.TB, dir string) Fixture {
+	t.Helper()
+	binary, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Fixture{dir, binary, coverDir != "" && testing.CoverMode() != ""}
+}
+
 // Command returns the command that runs the fixture in its own folder, under the emulator
 // that PUREHEGEL_TEST_EXEC names, if any.
 func (f Fixture) Command(args ...string) *exec.Cmd {
 	words := append(strings.Fields(os.Getenv("PUREHEGEL_TEST_EXEC")), f.Binary)
+	var err error
 	if f.covered {
-		words = append(words, "-test.gocoverdir="+coverDir)
+		// Each run has a folder of its own, because a test binary that ends reads all the counts in its folder.
+		var dir string
+		dir, err = os.MkdirTemp(coverDir, "run")
+		words = append(words, "-test.gocoverdir="+dir)
 	}
 	cmd := exec.Command(words[0], append(words[1:], args...)...)
-	cmd.Dir, cmd.Env = f.Dir, os.Environ()
+	cmd.Dir, cmd.Env, cmd.Err = f.Dir, os.Environ(), errors.Join(cmd.Err, err)
 	return cmd
 }
 
@@ -134,10 +148,6 @@ func Collect(t testing.TB, cmd *exec.Cmd) Result {
 func FuzzSelf(t testing.TB, target string, inputs int, settings ...string) Result {
 	t.Helper()
 	NeedNativeGo(t)
-	binary, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Fixture{Dir: t.TempDir(), Binary: binary}.Run(t, target, append(settings,
+	return Self(t, t.TempDir()).Run(t, target, append(settings,
 		"-test.fuzz="+target, fmt.Sprintf("-test.fuzztime=%dx", inputs), "-test.parallel=1", "-test.fuzzcachedir="+t.TempDir())...)
 }

@@ -30,13 +30,12 @@ check:
 thorough:
     just arm64 ./...
     GOTOOLCHAIN={{ newest_go }} go test ./...
+    just _build-unoptimized windows/arm64 darwin/amd64 freebsd/amd64 linux/386 js/wasm
     for platform in aix/ppc64 android/arm64 illumos/amd64 netbsd/arm openbsd/amd64 plan9/amd64 solaris/amd64 wasip1/wasm; do \
         GOOS=${platform%/*} GOARCH=${platform#*/} go build ./hegel/...; \
     done
     cd hegel/protogen && GOTOOLCHAIN={{ newest_go }} go test -short ./... && CGO_ENABLED=1 go test -race -short ./...
-    for toolchain in $(go env GOVERSION) {{ newest_go }}; do \
-        PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN=$toolchain CGO_ENABLED=1 go test -race -short ./tools/interleave; \
-    done
+    for toolchain in $(go env GOVERSION) {{ newest_go }}; do GOTOOLCHAIN=$toolchain just interleave-full; done
 
 # Run the tests, as the README says to.
 test:
@@ -45,7 +44,7 @@ test:
 # Vet and run the library's tests with the newest Go, which the go command downloads once.
 newest-go:
     GOTOOLCHAIN={{ newest_go }} go vet ./...
-    GOTOOLCHAIN={{ newest_go }} go test -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
+    GOTOOLCHAIN={{ newest_go }} go test -short -vet=off $(go list ./hegel/... ./internal/... | grep -v /e2e$)
 
 # Vet and lint all code, tests and fixtures too, and the workflows.
 lint:
@@ -67,12 +66,16 @@ race:
     CGO_ENABLED=1 go test -race -short $(go list ./hegel/... ./internal/... | grep -v /e2e$)
     CGO_ENABLED=1 go test -race -short -run Stress ./internal/e2e
 
-# Test go tool interleave at full size, with the newest Go, and with the race detector.
+# Test go tool interleave with the newest Go, and with the race detector.
 interleave:
-    PUREHEGEL_TEST_INTERLEAVE=10000 go test -run 'Pass|Repeat' ./tools/interleave
-    PUREHEGEL_TEST_INTERLEAVE=1000 GOTOOLCHAIN={{ newest_go }} go test -run 'Pass|Repeat' ./tools/interleave
-    PUREHEGEL_TEST_INTERLEAVE=200 CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
+    GOTOOLCHAIN={{ newest_go }} go test -run 'Pass|Repeat' ./tools/interleave
+    CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
     go tool interleave ./examples/loader
+
+# Run all tests of go tool interleave at full size, with and without the race detector.
+interleave-full:
+    PUREHEGEL_TEST_INTERLEAVE=10000 go test ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=1000 CGO_ENABLED=1 go test -race -short ./tools/interleave
 
 # Test the module of protobuf generators.
 [working-directory("hegel/protogen")]
@@ -89,12 +92,14 @@ examples:
 bench-test:
     cd bench && go test ./...
 
-# Vet and build for every platform that has an engine, and for some that have none. Code
-# that is not run need not be optimized. The last four share their builds with `elsewhere`.
-[doc("Vet and build for other platforms.")]
+# Vet and build for the other platforms that call the engine through assembly. The last two share their builds with `elsewhere`.
 platforms:
-    GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'" just _build darwin/arm64 windows/arm64 darwin/amd64 freebsd/amd64
-    just _build linux/arm64 windows/amd64 linux/386 js/wasm
+    just _build-unoptimized darwin/arm64
+    just _build linux/arm64 windows/amd64
+
+# Code that is not run compiles sooner without optimization.
+_build-unoptimized +platforms:
+    GOFLAGS="${GOFLAGS:-} '-gcflags=all=-N -l -dwarf=false'" just _build {{ platforms }}
 
 _build +platforms:
     for platform in {{ platforms }}; do \

@@ -33,9 +33,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        recipe: [check, thorough]
+        include:
+          - { recipe: check, minutes: 20 }
+          - { recipe: thorough, minutes: 45 }
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: ${{ matrix.minutes }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6

@@ -81,7 +81,7 @@ func TestTheManualsExampleInAModuleOfItsOwn(t *testing.T) {
 // Under -trimpath, the files of a module without a dot have paths like those of the standard library.
 func TestAModuleWithoutADotIsControlledUnderTrimpath(t *testing.T) {
 	if fullCases == 0 {
-		t.Skip("this compiles the standard library once more, so only `just interleave` runs it")
+		t.Skip("this compiles the standard library once more, so only `just interleave-full` runs it")
 	}
 	needBuilds(t)
 	dir := manualsModule(t, read(testenv.Root(), "docs", "interleaving.md"))

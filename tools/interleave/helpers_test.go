@@ -21,8 +21,8 @@ func TestMain(m *testing.M) {
 	testenv.Main(m)
 }
 
-// fullCases is how many cases each correct program must pass with. `just interleave` sets it. If it
-// is 0, the tests are quick ones.
+// fullCases is how many cases each correct program must pass with. `just interleave-full` sets it.
+// If it is 0, the tests are quick ones.
 var fullCases, _ = strconv.Atoi(os.Getenv("PUREHEGEL_TEST_INTERLEAVE"))
 
 func must[V any](v V, err error) V {

@@ -72,10 +72,11 @@ interleave:
     CGO_ENABLED=1 go test -race -short -run 'Pass|Race' ./tools/interleave
     go tool interleave ./examples/loader
 
-# Run all tests of go tool interleave at full size, with and without the race detector.
+# The tests read their size before Go's test cache notes variables, so -count=1 keeps it from giving the result of a quick run.
+[doc("Run all tests of go tool interleave at full size, with and without the race detector.")]
 interleave-full:
-    PUREHEGEL_TEST_INTERLEAVE=10000 go test ./tools/interleave
-    PUREHEGEL_TEST_INTERLEAVE=1000 CGO_ENABLED=1 go test -race -short ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=10000 go test -count=1 ./tools/interleave
+    PUREHEGEL_TEST_INTERLEAVE=1000 CGO_ENABLED=1 go test -count=1 -race -short ./tools/interleave
 
 # Test the module of protobuf generators.
 [working-directory("hegel/protogen")]

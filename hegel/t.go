@@ -5,10 +5,10 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/draw"
+	"github.com/purehegel/purehegel/internal/slab"
 	"github.com/purehegel/purehegel/internal/stack"
 )
 
@@ -18,16 +18,16 @@ import (
 // Its methods are safe from any goroutine. Draws repeat only if they come in a fixed
 // order, so a goroutine that draws should be started with [T.Go].
 type T struct {
-	outer  // is here only for the unexported method of testing.TB
+	*place
 	handle // gives package gen the stream
-	// endSteps is the flag that ends the machine whose rule is running, or nil.
-	endSteps atomic.Pointer[atomic.Bool]
-	// part is nil unless the T is inside a call of [T.Run].
-	part *part
 }
 
-type part struct {
-	*draw.Part
+// A place is the test and the part that a T is in. Many Ts share one, because each case needs a new T,
+// and every byte of that takes time.
+type place struct {
+	outer // is here only for the unexported method of testing.TB
+	// part is nil unless the T is inside a call of [T.Run]. name is then that of the part.
+	part *draw.Part
 	name string
 }
 
@@ -38,12 +38,24 @@ type (
 
 var _ testing.TB = (*T)(nil)
 
-func newT(s *draw.Stream) *T { return &T{outer: s.Case().TB, handle: s.Handle()} }
+// newBody returns the function that runs property on one case of tb after another. tb may be nil.
+func newBody(tb testing.TB, property func(*T)) func(*draw.Stream) {
+	var ts slab.Of[T]
+	outermost := &place{outer: tb}
+	return func(s *draw.Stream) {
+		t := ts.New()
+		t.place, t.handle = outermost, s.Handle()
+		property(t)
+	}
+}
+
+// on returns a T for s that is in the same part as t.
+func (t *T) on(s *draw.Stream) *T { return &T{t.place, s.Handle()} }
 
 // Name returns the name of the test, or under [Run] that of the property.
 func (t *T) Name() string {
 	if t.part != nil {
-		return t.part.name
+		return t.name
 	}
 	return draw.Of(t).Case().Name
 }
@@ -58,9 +70,7 @@ func (t *T) Run(name string, f func(*T)) bool {
 		s.Misusef("Run(%q) was given a nil function", name)
 	}
 	return draw.RunPart(s, t.scope(), "run "+strconv.Quote(name), func(p *draw.Part) {
-		inner := t.inner(s, t.endSteps.Load())
-		inner.part = &part{p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}
-		f(inner)
+		f(&T{&place{t.outer, p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}, t.handle})
 	})
 }
 
@@ -147,7 +157,7 @@ func (t *T) skip(message string) {
 	s := draw.Of(t)
 	if t.part != nil {
 		// The statistics show a part that checks nothing because it is always skipped.
-		t.Event("skipped " + t.part.name)
+		t.Event("skipped " + t.name)
 		t.part.Skip(s)
 	}
 	s.Skip(message)

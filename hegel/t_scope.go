@@ -17,7 +17,7 @@ func (t *T) scope() *draw.Scope {
 	if t.part != nil {
 		return &t.part.Scope
 	}
-	return &draw.Of(t).Case().Scope
+	return draw.Of(t).Case().Scope()
 }
 
 // Cleanup has f called when the case ends, however it ends. Cleanups run last in, first
@@ -41,7 +41,7 @@ func (t *T) Context() context.Context { return t.scope().Context() }
 // case is cut short, it cancels first, and waits only a moment.
 func (t *T) Go(f func(*T)) {
 	fork := draw.Of(t).Fork("goroutine", 0)
-	inner := t.inner(fork, nil)
+	inner := t.on(fork)
 	t.scope().Go(fork, func() { f(inner) })
 }
 

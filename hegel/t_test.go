@@ -7,10 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/purehegel/purehegel/hegel"
 	"github.com/purehegel/purehegel/hegel/gen"
@@ -215,6 +218,29 @@ func TestCaseUsedAfterItsEndTouchesNoOther(t *testing.T) {
 		}
 	}
 	hegel.Equal(t, cleaned, true)
+}
+
+// Cases are allocated several at a time, so one that is running keeps some earlier ones alive.
+func TestEndedCasesLetGoOfTheirValues(t *testing.T) {
+	type large = [1024]byte
+	for name, hold := range map[string]func(*hegel.T, *large){
+		"a cleanup":             func(t *hegel.T, v *large) { t.Cleanup(func() { v[0]++ }) },
+		"a draw of a goroutine": func(t *hegel.T, v *large) { t.Go(func(t *hegel.T) { gen.Just(v).Draw(t) }) },
+	} {
+		var made []weak.Pointer[large]
+		mustPass(t, func(t *hegel.T) {
+			if len(made) == 15 {
+				runtime.GC()
+				// The journal of the case before is overwritten only as this one goes on.
+				if i := slices.IndexFunc(made[:14], func(p weak.Pointer[large]) bool { return p.Value() != nil }); i >= 0 {
+					t.Fatalf("%s of case %d still holds its value", name, i)
+				}
+			}
+			v := new(large)
+			made = append(made, weak.Make(v))
+			hold(t, v)
+		}, hegel.Cases(16))
+	}
 }
 
 func TestGoroutinesThatKeepDrawingAreStopped(t *testing.T) {

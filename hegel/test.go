@@ -46,7 +46,7 @@ func Fuzz(f *testing.F, property func(*T), options ...Option) {
 }
 
 func newProperty(property func(*T), options []Option) *runner.Property {
-	p := &runner.Property{Site: stack.Line(), Body: func(s *draw.Stream) { property(newT(s)) }}
+	p := &runner.Property{Site: stack.Line(), NewBody: func(tb testing.TB) func(*draw.Stream) { return newBody(tb, property) }}
 	for _, option := range options {
 		if option.apply != nil {
 			option.apply(p)

@@ -28,8 +28,8 @@ type Request struct {
 	// Signed is whether an Integer's Min, Max and Value are to be read as int64.
 	Signed bool
 	// Nesting is the number of collections that the choice is inside, and Recursion the
-	// number of generators that refer to themselves. Both stop counting at 255.
-	Nesting, Recursion uint8
+	// number of generators that refer to themselves.
+	Nesting, Recursion int16
 	// InTree is whether the choice is part of a tree, or of a value whose generator refers to itself.
 	InTree bool
 

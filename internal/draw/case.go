@@ -17,6 +17,7 @@ import (
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/schedule"
+	"github.com/purehegel/purehegel/internal/slab"
 	"github.com/purehegel/purehegel/internal/stack"
 	"github.com/purehegel/purehegel/internal/stats"
 )
@@ -65,30 +66,53 @@ type Setup struct {
 // allocating it is a large part of the time of a short case.
 type Case struct {
 	*Setup
-	Root  Stream
-	Scope Scope
+	Root Stream
+	// extras is nil until the case needs it, which most never do. If the property returns before
+	// then, it is noExtras.
+	extras atomic.Pointer[extras]
+}
 
+// extras is what a case does not need if it passes, on one goroutine and with nothing to clean up.
+type extras struct {
+	scope   Scope
 	outcome atomic.Uint32
 	forked  atomic.Bool
 
-	mu   sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
-	rare *rarities  // nil until the case has an outcome or a fork
-}
-
-// rarities is what a passing case on one goroutine does not need.
-type rarities struct {
+	mu            sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
 	sourceStopped bool
 	cause         Cause // set with the outcome
 	forks         []*Stream
 	failures      int // counts the calls that have failed the case
 }
 
-// rarities returns c.rare, which it makes if need be. The caller holds the lock.
-func (c *Case) rarities() *rarities {
-	if c.rare == nil {
-		c.rare = new(rarities)
+// noExtras is never changed.
+var noExtras = new(extras)
+
+// own returns the extras of c, which it makes if need be.
+func (c *Case) own() *extras {
+	for {
+		x := c.extras.Load()
+		if x != nil && x != noExtras {
+			return x
+		}
+		c.extras.CompareAndSwap(x, &extras{scope: Scope{c: c, cancelled: x != nil, cleaned: x != nil}})
 	}
-	return c.rare
+}
+
+// lock returns the extras of c, locked.
+func (c *Case) lock() *extras {
+	x := c.own()
+	x.mu.Lock()
+	return x
+}
+
+// Scope returns what ends with the case.
+func (c *Case) Scope() *Scope { return &c.own().scope }
+
+// forked reports whether the case has a stream other than its root.
+func (c *Case) forked() bool {
+	x := c.extras.Load()
+	return x != nil && x.forked.Load()
 }
 
 // A Cause is what decided a case's outcome.
@@ -120,6 +144,8 @@ type Result struct {
 	// Schedule is nil unless a scheduler controlled the case. Titles then names each stream.
 	Schedule *schedule.Trace
 	Titles   []string
+
+	cases slab.Of[Case] // allocates the cases that are given this result
 }
 
 // A trace is what one stream collects.
@@ -134,11 +160,14 @@ type trace struct {
 	openEnded bool
 
 	supply
-	title   string // the heading of a fork's entries
-	number  int32  // 0 for the root, and from 1 for forks
-	name    string // what gen.Named calls the next outermost draw
-	part    *Part  // the innermost that the stream is in, or nil
-	formats formats
+	forkScript *Script // set in a fork of an explicit example
+	title      string  // the heading of a fork's entries
+	number     int32   // 0 for the root, and from 1 for forks
+	name       string  // what gen.Named calls the next outermost draw
+	part       *Part   // the innermost that the stream is in, or nil
+	formats    formats
+	// machineEnd is the flag that ends the machine whose rules draw from the stream, or nil.
+	machineEnd *atomic.Bool
 	// chances counts the calls that could have gone wrong since the last value of an example.
 	chances   int
 	requests  requests
@@ -149,6 +178,7 @@ type trace struct {
 // Clone returns a copy that a later case does not overwrite.
 func (r *Result) Clone() *Result {
 	clone := *r
+	clone.cases = slab.Of[Case]{}
 	clone.trace = trace{
 		Record: *r.Record.Clone(), Entries: slices.Clone(r.Entries),
 		Observations: slices.Clone(r.Observations), Histories: slices.Clone(r.Histories), NoExample: r.NoExample,
@@ -171,59 +201,67 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
 	t.NoExample, t.openEnded, t.onDummies, t.suggested = false, false, false, false
-	t.name, t.part, t.chances = "", nil, 0
-	t.formats = formats{}
-	c := &Case{Setup: setup}
-	c.Scope.c = c
-	c.Root.c, c.Root.trace, c.Root.script = c, t, setup.Script
-	c.Root.use(source)
+	t.name, t.part, t.machineEnd, t.chances = "", nil, nil, 0
+	t.source, t.formats = source, formats{}
+	c := result.cases.New()
+	c.Setup, c.Root.c, c.Root.trace = setup, c, t
 	return c
 }
 
 // Run calls body, waits for the goroutines that it started through the case, and runs the cleanups.
 func (c *Case) Run(body func(*Stream)) {
-	defer c.Scope.CleanUp()
-	c.Root.Guard(func() { body(&c.Root) })
-	if c.forked.Load() {
-		if !c.Root.Running() {
-			c.Scope.Cancel()
+	defer func() {
+		if !c.extras.CompareAndSwap(nil, noExtras) {
+			c.Scope().CleanUp()
 		}
-		c.Scope.Join(&c.Scope.holdings().goroutines)
+	}()
+	c.Root.Guard(func() { body(&c.Root) })
+	if c.forked() {
+		scope := c.Scope()
+		if !c.Root.Running() {
+			scope.Cancel()
+		}
+		scope.Join(&scope.goroutines)
 	}
 }
 
 // Outcome returns how the case stands so far.
-func (c *Case) Outcome() Outcome { return Outcome(c.outcome.Load()) }
+func (c *Case) Outcome() Outcome {
+	if x := c.extras.Load(); x != nil {
+		return Outcome(x.outcome.Load())
+	}
+	return Passed
+}
 
 // conclude gives the case an outcome, and reports whether the case now has it.
 func (c *Case) conclude(outcome Outcome, cause Cause) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	x := c.lock()
+	defer x.mu.Unlock()
 	// Once the source has stopped a case in mid-draw, the property is in a state that no
 	// input would give. Whatever goes wrong after that is no bug.
 	was := c.Outcome()
 	if outcome == Failed {
-		c.rarities().failures++
+		x.failures++
 	}
-	if outcome > was && (!c.rarities().sourceStopped || was == Failed) {
-		c.outcome.Store(uint32(outcome))
-		c.rarities().cause = cause
+	if outcome > was && (!x.sourceStopped || was == Failed) {
+		x.outcome.Store(uint32(outcome))
+		x.cause = cause
 	}
 	return c.Outcome() == outcome
 }
 
 func (c *Case) failures() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.rarities().failures
+	x := c.lock()
+	defer x.mu.Unlock()
+	return x.failures
 }
 
 // concludeForSource is conclude for a case that its source has stopped.
 func (c *Case) concludeForSource(outcome Outcome, cause Cause) {
 	c.conclude(outcome, cause)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.rarities().sourceStopped = true
+	x := c.lock()
+	defer x.mu.Unlock()
+	x.sourceStopped = true
 }
 
 // FailFromOutside fails the case on behalf of one of its goroutines that is stuck.
@@ -259,25 +297,27 @@ func (c *Case) Entries() (entries []journal.Entry, open bool) {
 // Close ends the case, and completes result, which must be the one given to [NewCase]. From
 // then on, no goroutine can reach the source or result through the case.
 func (c *Case) Close(result *Result) {
-	c.eachStream(func(s *Stream) {
-		s.state = closed
-		for _, i := range s.openSpans {
-			s.Record.Spans[i].End = int32(len(s.Record.Choices))
+	c.Root.end()
+	result.Layout = c.Layout
+	if x := c.extras.Load(); x == noExtras {
+		result.Outcome = Passed
+		if result.Site != nil {
+			result.Cause = Cause{}
 		}
-		if s != &c.Root {
-			result.Entries = journal.AppendSection(result.Entries, s.title, s.Entries, 0)
-			result.Observations = append(result.Observations, s.Observations...)
-			result.Histories = append(result.Histories, s.Histories...)
-			result.NoExample = result.NoExample || s.NoExample
-		}
-	})
-	// Only an open stream changes the case, so its lock is not needed here.
-	result.Outcome, result.Layout = c.Outcome(), c.Layout
-	if result.Outcome != Passed {
-		result.Cause = c.rare.cause
-	} else if result.Site != nil {
-		result.Cause = Cause{}
+		return
 	}
+	for i, s := 0, c.fork(0); s != nil; i, s = i+1, c.fork(i+1) {
+		s.end()
+		result.Entries = journal.AppendSection(result.Entries, s.title, s.Entries, 0)
+		result.Observations = append(result.Observations, s.Observations...)
+		result.Histories = append(result.Histories, s.Histories...)
+		result.NoExample = result.NoExample || s.NoExample
+	}
+	x := c.lock()
+	defer x.mu.Unlock()
+	result.Outcome, result.Cause = c.Outcome(), x.cause
+	// Later cases of the same slab keep c alive, so it must let go of the user's values.
+	x.cause, x.forks = Cause{}, nil
 }
 
 // eachStream calls f with every stream in turn, locked. It sees a fork that is made meanwhile.
@@ -292,12 +332,12 @@ func (c *Case) eachStream(f func(*Stream)) {
 
 // fork returns the stream that was forked i-th, or nil.
 func (c *Case) fork(i int) *Stream {
-	if !c.forked.Load() {
+	if !c.forked() {
 		return nil
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if forks := c.rarities().forks; i < len(forks) {
+	x := c.lock()
+	defer x.mu.Unlock()
+	if forks := x.forks; i < len(forks) {
 		return forks[i]
 	}
 	return nil

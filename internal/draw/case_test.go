@@ -99,7 +99,7 @@ func TestOutcomes(t *testing.T) {
 		}, draw.Overrun, ""},
 		"failure in a goroutine": {simplest, func(s *draw.Stream) {
 			fork := s.Fork("fork", 0)
-			s.Case().Scope.Go(fork, func() { fail(fork, true) })
+			s.Case().Scope().Go(fork, func() { fail(fork, true) })
 		}, draw.Failed, "wrong"},
 	} {
 		if result := execute(c.source, c.property); result.Outcome != c.outcome || !strings.HasPrefix(result.Message, c.message) {
@@ -177,7 +177,7 @@ func TestAbandonedAttemptLeavesOnlyDiscardedChoices(t *testing.T) {
 func TestCleanupsRunLatestFirstAndMayDraw(t *testing.T) {
 	var order []int64
 	execute(choice.Simplest{}, func(s *draw.Stream) {
-		scope := &s.Case().Scope
+		scope := s.Case().Scope()
 		for n := range int64(3) {
 			scope.Cleanup(func() {
 				equal(t, scope.Context().Err() != nil, true)

@@ -176,7 +176,7 @@ func Value[V any](s *Stream, look *Look[V], generate func() V) (v V) {
 	defer s.generating.Store(false)
 
 	scripted := false
-	if s.script != nil {
+	if s.c.Script != nil {
 		v, scripted = nextScripted(s, look)
 	}
 	if !scripted {
@@ -204,7 +204,7 @@ func (s *Stream) addBrief(kind journal.Kind, start int32, text string) *journal.
 // IsPlain reports whether a draw of one scalar may do without [Value], by giving its type to a
 // method such as [Stream.IntegerAs]. That takes the lock once and not three times, which makes
 // such a draw twice as fast.
-func (s *Stream) IsPlain() bool { return !s.c.Capture && s.script == nil }
+func (s *Stream) IsPlain() bool { return !s.c.Capture && s.c.Script == nil }
 
 // Made is a quicker [Value] for a plain stream. v has just been made of the latest choice, with
 // no user code that could have drawn meanwhile.

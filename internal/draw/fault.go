@@ -37,7 +37,7 @@ const faultLabel = 0x6661756c_00000000
 
 // NewInjector returns an injector that draws from s.
 func NewInjector(s *Stream) Injector {
-	if s.script != nil {
+	if s.c.Script != nil {
 		return Injector{s: s}
 	}
 	// Code that makes thousands of calls gets far only at a low rate, and retries run out only at a high one.
@@ -59,7 +59,7 @@ func (in Injector) Next(describe func(Fault) string, kinds ...FaultKind) Fault {
 	}
 	s.chances++
 	f, start := Fault{Call: s.chances}, int32(len(s.Record.Choices))
-	if s.script != nil {
+	if s.c.Script != nil {
 		f = scriptedFault(s, f, kinds)
 	} else {
 		s.open(faultLabel)
@@ -89,14 +89,15 @@ func (in Injector) Logf(format string, args ...any) {
 // scriptedFault takes the script's next value if that is a fault for the call of none. Otherwise it
 // returns none. The caller holds the lock, which scriptedFault releases if it unwinds.
 func scriptedFault(s *Stream, none Fault, kinds []FaultKind) Fault {
-	if len(s.script.values) == 0 {
+	script := scriptOf(s)
+	if len(script.values) == 0 {
 		return none
 	}
-	f, ok := s.script.values[0].(Fault)
+	f, ok := script.values[0].(Fault)
 	if !ok || max(f.Call, 1) != none.Call {
 		return none
 	}
-	s.script.values = s.script.values[1:]
+	script.values = script.values[1:]
 	if !slices.ContainsFunc(kinds, func(k FaultKind) bool { return k.Name == f.Kind && k.Least <= f.Bytes && f.Bytes <= k.Most }) {
 		s.mu.Unlock()
 		misfit(s, "this Example has the fault %q with %d bytes, which cannot happen in that call", f.Kind, f.Bytes)

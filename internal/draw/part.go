@@ -24,9 +24,7 @@ type Part struct {
 // RunPart runs body under a heading, in a new part whose context is made from that of outer. It
 // reports whether the part did not fail.
 func RunPart(s *Stream, outer *Scope, heading string, body func(*Part)) bool {
-	p := &Part{failures: s.c.failures()}
-	p.Scope.c = s.c
-	p.Scope.holdings().outer, p.Scope.holdings().stream = outer, s
+	p := &Part{Scope: Scope{c: s.c, outer: outer, stream: s}, failures: s.c.failures()}
 	s.Under(journal.Section, heading, func() {
 		var start Mark
 		s.lock()
@@ -54,8 +52,8 @@ func (p *Part) run(s *Stream, start Mark, body func(*Part)) (goesOn bool) {
 		if state != running {
 			p.Scope.Cancel()
 		}
-		if s.c.forked.Load() {
-			p.Scope.Join(&p.Scope.holdings().goroutines)
+		if s.c.forked() {
+			p.Scope.Join(&p.Scope.goroutines)
 		}
 		p.Scope.CleanUp()
 		p.ended.Store(true)
@@ -93,7 +91,7 @@ func (p *Part) Skipped() bool { return p.skipped.Load() }
 // step that began inside the part.
 func (p *Part) Skip(s *Stream) {
 	s.lock()
-	if p.ended.Load() || s != p.Scope.holdings().stream || s.attempts > p.attempts {
+	if p.ended.Load() || s != p.Scope.stream || s.attempts > p.attempts {
 		s.mu.Unlock()
 		return
 	}

@@ -3,6 +3,7 @@ package draw
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,12 +14,6 @@ import (
 // A Scope is what ends with a case, or with a part of one: its context, its goroutines and its cleanups.
 type Scope struct {
 	c *Case
-	// held is nil until the case needs it, which most never do. If the case ends before then,
-	// it is nothingHeld.
-	held atomic.Pointer[holdings]
-}
-
-type holdings struct {
 	// outer and stream are nil unless the scope is that of a part.
 	outer  *Scope
 	stream *Stream
@@ -34,107 +29,87 @@ type holdings struct {
 	cleanups  []func()
 }
 
-// nothingHeld is only compared with, and never used.
-var nothingHeld = new(holdings)
-
-func (p *Scope) holdings() *holdings {
-	for {
-		h := p.held.Load()
-		if h != nil && h != nothingHeld {
-			return h
-		}
-		p.held.CompareAndSwap(h, &holdings{cancelled: h != nil, cleaned: h != nil})
-	}
-}
-
 // ArtifactDir holds the case's folder for output files, once it has one.
-func (p *Scope) ArtifactDir() *atomic.Pointer[string] { return &p.holdings().artifactDir }
+func (p *Scope) ArtifactDir() *atomic.Pointer[string] { return &p.artifactDir }
 
 // Cleanup has f called when the case ends. It reports false, and does nothing, if it is too late.
 func (p *Scope) Cleanup(f func()) bool {
-	h := p.holdings()
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if !h.cleaned {
-		if h.outer != nil && len(h.cleanups) == 0 {
-			h.outer.Cleanup(p.CleanUp) // A part that hangs does not get to its own cleanups.
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.cleaned {
+		if p.outer != nil && len(p.cleanups) == 0 {
+			p.outer.Cleanup(p.CleanUp) // A part that hangs does not get to its own cleanups.
 		}
-		h.cleanups = append(h.cleanups, f)
+		p.cleanups = append(p.cleanups, f)
 	}
-	return !h.cleaned
+	return !p.cleaned
 }
 
 // CleanUp cancels the context and runs the cleanups, the latest first. After a timeout two
 // goroutines may call it, and each cleanup still runs once.
 func (p *Scope) CleanUp() {
-	if p.held.CompareAndSwap(nil, nothingHeld) {
+	p.mu.Lock()
+	p.cancelLocked()
+	if len(p.cleanups) == 0 {
+		p.cleaned = true
+		p.mu.Unlock()
 		return
 	}
-	h := p.holdings()
-	h.mu.Lock()
-	h.cancelLocked()
-	if len(h.cleanups) == 0 {
-		h.cleaned = true
-		h.mu.Unlock()
-		return
-	}
-	f := h.cleanups[len(h.cleanups)-1]
-	h.cleanups = h.cleanups[:len(h.cleanups)-1]
-	h.mu.Unlock()
+	f := p.cleanups[len(p.cleanups)-1]
+	p.cleanups = slices.Delete(p.cleanups, len(p.cleanups)-1, len(p.cleanups))
+	p.mu.Unlock()
 
 	defer p.CleanUp() // The others run even if f ends the goroutine.
-	s := cmp.Or(h.stream, &p.c.Root)
-	s.resume(h.outer == nil)
+	s := cmp.Or(p.stream, &p.c.Root)
+	s.resume(p.outer == nil)
 	s.Guard(f)
 }
 
 // Context returns the case's context.
 func (p *Scope) Context() context.Context {
-	h := p.holdings()
-	if ctx := h.ctx.Load(); ctx != nil {
+	if ctx := p.ctx.Load(); ctx != nil {
 		return *ctx // A lock here could hide a race between rules from the race detector.
 	}
 	ctx := context.Background()
 	if p.c.Context != nil {
 		ctx = context.WithoutCancel(p.c.Context) // A case that is cut off would seem to fail.
 	}
-	if h.outer != nil {
-		ctx = h.outer.Context()
+	if p.outer != nil {
+		ctx = p.outer.Context()
 	}
 	if p.c.inOwnBubble() {
 		return ctx // The bubble ends before the case does, so it would never see a cancellation.
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.cancel == nil {
-		ctx, h.cancel = context.WithCancel(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.cancel == nil {
+		ctx, p.cancel = context.WithCancel(ctx)
 		ctx.Done() // This makes the channel now. If a bubble made it, only that bubble could close it.
-		h.ctx.Store(&ctx)
-		if h.cancelled {
-			h.cancel()
+		p.ctx.Store(&ctx)
+		if p.cancelled {
+			p.cancel()
 		}
 	}
-	return *h.ctx.Load()
+	return *p.ctx.Load()
 }
 
 // Cancel cancels the case's context.
 func (p *Scope) Cancel() {
-	h := p.holdings()
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.cancelLocked()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cancelLocked()
 }
 
-func (h *holdings) cancelLocked() {
-	if !h.cancelled && h.cancel != nil {
-		h.cancel()
+func (p *Scope) cancelLocked() {
+	if !p.cancelled && p.cancel != nil {
+		p.cancel()
 	}
-	h.cancelled = true
+	p.cancelled = true
 }
 
 // Go runs body on a new goroutine that draws from s, and that the case waits for.
 func (p *Scope) Go(s *Stream, body func()) {
-	group := &p.holdings().goroutines
+	group := &p.goroutines
 	if p.c.inOwnBubble() {
 		group = new(sync.WaitGroup) // The bubble waits for the goroutine.
 	}

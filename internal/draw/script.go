@@ -36,18 +36,26 @@ func (p *Script) Site() *stack.Frame { return p.site }
 // Unused returns how many values no draw took. Call it once the case has ended.
 func (p *Script) Unused() int { return len(p.values) }
 
+// scriptOf returns the script of s, which is nil unless its case is an explicit example.
+func scriptOf(s *Stream) *Script {
+	if s == &s.c.Root {
+		return s.c.Script
+	}
+	return s.forkScript // The trace of a fork is never reused.
+}
+
 // misfit ends the case with a usage error at the line of its explicit example.
 func misfit(s *Stream, format string, args ...any) {
 	m := Misusef(format, args...)
 	m.Message += " (at " + m.Site.String() + ")"
-	m.Site = s.script.site
+	m.Site = scriptOf(s).site
 	s.Misuse(m)
 }
 
 // nextValue takes the script's next value, if it has one. want is the type that is drawn.
 func nextValue(s *Stream, want reflect.Type) (value any, ok bool) {
 	s.lock()
-	script := s.script
+	script := scriptOf(s)
 	ok = len(script.values) > 0
 	if ok {
 		value, script.values, s.chances = script.values[0], script.values[1:], 0
@@ -99,7 +107,7 @@ func nextScripted[V any](s *Stream, look *Look[V]) (v V, ok bool) {
 // whether it was neither blocked nor rejected.
 func ScriptedStep(s *Stream, run func(rule string) (exists, ran bool)) bool {
 	s.lock()
-	script := s.script
+	script := scriptOf(s)
 	var step Step
 	isStep := false
 	if len(script.values) > 0 {

@@ -42,10 +42,10 @@ func NewSequence(s *Stream, label uint64, lo, hi int, single bool) Sequence {
 	extra := min(float64(hi-lo), usualExtra[min(int(s.nesting), len(usualExtra)-1)])
 	q := Sequence{s: s, label: label, spans: !single, varies: lo < hi, lo: lo, hi: hi, want: -1, more: extra / (extra + 1)}
 	s.mark(&q.outer)
-	if s.planner != nil && q.varies {
+	if planner := s.planner(); planner != nil && q.varies {
 		// This leaves room for a few choices in each element.
 		room := max(choice.MaxChoices-len(s.Record.Choices), 0) / 4
-		q.want = min(s.planner.Length(lo, hi, int(s.nesting)), lo+room)
+		q.want = min(planner.Length(lo, hi, int(s.nesting)), lo+room)
 	}
 	s.nesting++
 	s.open(label)
@@ -194,8 +194,8 @@ func (q *Sequence) listUnused() {
 	if q.varies {
 		key = 1
 	}
-	r, record := &s.requests.integer, &s.Record
-	if s.planner == nil || len(record.Choices) != int(q.element.choices)+key+1 {
+	r, record, planner := &s.requests.integer, &s.Record, s.planner()
+	if planner == nil || len(record.Choices) != int(q.element.choices)+key+1 {
 		return
 	}
 	if last := record.Choices[len(record.Choices)-1]; last.Kind != choice.Integer || last.Role != r.Role || r.Size() > 4*float64(q.count+1) {
@@ -212,7 +212,7 @@ func (q *Sequence) listUnused() {
 		if !isUsed {
 			// Putting each value in a random place shuffles them.
 			q.unused = append(q.unused, r.Min+uint64(offset))
-			last, other := len(q.unused)-1, int(s.planner.Fraction()*float64(len(q.unused)))
+			last, other := len(q.unused)-1, int(planner.Fraction()*float64(len(q.unused)))
 			q.unused[last], q.unused[other] = q.unused[other], q.unused[last]
 		}
 	}
@@ -224,7 +224,7 @@ func (q *Sequence) listUnused() {
 func Loop(s *Stream, label uint64, lo, hi int, body func(int) bool) {
 	scriptedCount, scripted, entry := 0, false, -1
 	if !s.Generating() {
-		if s.script != nil {
+		if s.c.Script != nil {
 			scriptedCount, scripted = nextScripted[int](s, nil)
 		}
 		entry = addLoop(s)

@@ -51,10 +51,10 @@ func (s *Stream) unwind(at stack.Spot) {
 	if at.Primary && s.c.TB != nil {
 		// Package testing ends the process if a test's goroutine exits or panics, unless
 		// that test or one of its parents has called FailNow.
-		s.c.mu.Lock()
-		s.c.outcome.Store(uint32(Misused))
-		s.c.rarities().cause = Cause{Site: at.Line, Message: inOtherTest}
-		s.c.mu.Unlock()
+		x := s.c.lock()
+		x.outcome.Store(uint32(Misused))
+		x.cause = Cause{Site: at.Line, Message: inOtherTest}
+		x.mu.Unlock()
 		s.c.TB.FailNow()
 	}
 	runtime.Goexit()
@@ -82,9 +82,9 @@ func (s *Stream) late(at stack.Spot, what string, isFailure bool) {
 	}
 	// A case that was cut short can be expected to leave goroutines behind, so their calls
 	// are ignored. But a failure outranks a rejection, as it would have before the case ended.
-	s.c.mu.Lock()
-	matters := s.c.Outcome() == Passed || isFailure && s.c.Outcome() == Rejected && !s.c.rarities().sourceStopped
-	s.c.mu.Unlock()
+	x := s.c.lock()
+	matters := s.c.Outcome() == Passed || isFailure && s.c.Outcome() == Rejected && !x.sourceStopped
+	x.mu.Unlock()
 	if matters || at.Primary {
 		s.c.Late(at, what)
 	}
@@ -104,9 +104,8 @@ func (s *Stream) sourceStopped(err error) {
 		outcome, message = Rejected, "a draw that could not be completed"
 	}
 	s.c.concludeForSource(outcome, Cause{Site: at.Line, Message: message})
-	if outcome != Misused && !s.onDummies && (!at.Guarded || s.c.forked.Load()) {
-		s.onDummies = true
-		s.use(choice.Noise())
+	if outcome != Misused && !s.onDummies && (!at.Guarded || s.c.forked()) {
+		s.onDummies, s.source = true, choice.Noise()
 		return
 	}
 	s.state = sourceEnded
@@ -179,7 +178,7 @@ func (s *Stream) FailAt(line *stack.Frame, fatal bool, message func() string) {
 	s.mu.Lock()
 	s.failHere(cause, fatal)
 	if fatal {
-		scope := &s.c.Scope
+		scope := s.c.Scope()
 		if s.state != closed && s.part != nil {
 			scope = &s.part.Scope
 		}
@@ -200,7 +199,7 @@ func (s *Stream) fail(cause Cause, fatal bool) {
 		return
 	}
 	first := s.c.Outcome() != Failed
-	cause.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked.Load() || s.openEnded
+	cause.Open = len(s.openSpans) > 0 || s.headings > 0 || s.Generating() || s.c.forked() || s.openEnded
 	if s.c.conclude(Failed, cause) && (first || cause.Message != "") {
 		s.add(journal.Entry{Kind: journal.Failure, Site: cause.Site, Text: cause.Message})
 	}
@@ -217,9 +216,9 @@ func (s *Stream) failHere(cause Cause, fatal bool) {
 	if !wasRunning || !s.c.Capture || s.c.Outcome() != Failed {
 		return
 	}
-	s.c.mu.Lock()
-	defer s.c.mu.Unlock()
-	first := &s.c.rarities().cause
+	x := s.c.lock()
+	defer x.mu.Unlock()
+	first := &x.cause
 	for _, f := range stack.Foreign() {
 		if f.IsUsers() && !slices.Contains(first.Interrupted, f) {
 			first.Interrupted = append(first.Interrupted, f)
@@ -267,6 +266,16 @@ func describePanic(value any) string {
 		calls = nil
 	}
 	return strings.Join(append([]string{fmt.Sprint("panic: ", value)}, calls...), "\n")
+}
+
+// end closes s, and the spans that are still open in it.
+func (s *Stream) end() {
+	s.mu.Lock()
+	s.state = closed
+	for _, i := range s.openSpans {
+		s.Record.Spans[i].End = int32(len(s.Record.Choices))
+	}
+	s.mu.Unlock()
 }
 
 // Running reports whether s can still draw.

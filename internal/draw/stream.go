@@ -18,8 +18,7 @@ import (
 //
 // Any method that takes a choice from the source may unwind instead of returning.
 type Stream struct {
-	c      *Case
-	script *Script // the explicit example, if the case is one
+	c *Case
 
 	mu sync.Mutex // guards the rest
 	depths
@@ -33,8 +32,7 @@ type Stream struct {
 // A supply is where an open stream gets its choices. It is part of the trace, because every
 // byte of a Stream is allocated anew for each case.
 type supply struct {
-	source  choice.Source
-	planner choice.Planner // the source, if it is one
+	source choice.Source
 	// onDummies is whether the source has ended the case, and the stream now gives dummy values.
 	onDummies bool
 	// suggested is whether suggestion is the planned value of the next Integer.
@@ -90,9 +88,10 @@ func (s *Stream) Layout() choice.Layout { return s.c.Layout }
 // NoEngine says why the case cannot use the engine, or returns nil.
 func (s *Stream) NoEngine() error { return s.c.NoEngine }
 
-func (s *Stream) use(source choice.Source) {
-	s.source = source
-	s.planner, _ = source.(choice.Planner)
+// planner returns the source if it is a planner, and otherwise nil. The caller holds the lock.
+func (s *Stream) planner() choice.Planner {
+	p, _ := s.source.(choice.Planner)
+	return p
 }
 
 // lock locks s, or unwinds if s cannot draw.
@@ -107,10 +106,11 @@ func (s *Stream) lock() {
 func (s *Stream) Plan(f func(choice.Planner)) bool {
 	s.lock()
 	defer s.mu.Unlock()
-	if s.planner != nil {
-		f(s.planner)
+	p := s.planner()
+	if p != nil {
+		f(p)
 	}
-	return s.planner != nil
+	return p != nil
 }
 
 // Schedule calls f with the source of s, if that is a scheduler, and reports whether f was
@@ -134,8 +134,7 @@ const maxOpenSpans = 999
 
 // choose answers r and records the answer. The caller holds the lock, which choose releases if it unwinds.
 func (s *Stream) choose(r *choice.Request) choice.Choice {
-	r.Nesting, r.Recursion = uint8(min(s.nesting, 255)), uint8(min(s.recursion, 255))
-	r.InTree = s.trees > 0 || s.recursion > 0
+	r.Nesting, r.Recursion, r.InTree = s.nesting, s.recursion, s.trees > 0 || s.recursion > 0
 	record := &s.Record
 	for {
 		c, err := s.source.Choose(r, record.Choices)
@@ -407,35 +406,54 @@ func (s *Stream) InTree(n int16) {
 	s.trees += n
 }
 
+// SetMachineEnd names the flag that [Stream.EndMachine] sets, and returns the one before. Either may be nil.
+func (s *Stream) SetMachineEnd(flag *atomic.Bool) (before *atomic.Bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state != closed {
+		before, s.machineEnd = s.machineEnd, flag
+	}
+	return before
+}
+
+// EndMachine sets the flag of the machine whose rules draw from s, and reports whether there is one.
+func (s *Stream) EndMachine() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state == closed || s.machineEnd == nil {
+		return false
+	}
+	s.machineEnd.Store(true)
+	return true
+}
+
 // Fork returns a stream for another goroutine, whose choices do not depend on how the
 // goroutines are scheduled. A report lists it under title and number. If number is 0, it is
 // the count of the case's forks.
 func (s *Stream) Fork(title string, number int) *Stream {
 	s.lock()
 	c := s.c
-	c.forked.Store(true)
+	c.own().forked.Store(true)
 	source, err := s.source.Fork()
 	for err != nil {
 		s.sourceStopped(err)
 		source, err = s.source.Fork()
 	}
-	fork := &Stream{c: c, trace: &trace{supply: supply{onDummies: s.onDummies}, part: s.part}}
-	fork.use(source)
-	if s.script != nil {
-		fork.script = &Script{site: s.script.site, open: s.script.open}
+	fork := &Stream{c: c, trace: &trace{supply: supply{source: source, onDummies: s.onDummies}, part: s.part}}
+	if script := scriptOf(s); script != nil {
+		fork.forkScript = NewScript(script.site, nil, script.open)
 	}
 	s.Record.Choices = append(s.Record.Choices, choice.Choice{Kind: choice.Fork, Bits: uint64(len(s.Record.Forks))})
 	s.Record.Forks = append(s.Record.Forks, &fork.Record)
 
-	c.mu.Lock()
-	rare := c.rarities()
-	rare.forks = append(rare.forks, fork)
-	fork.number = int32(len(rare.forks))
+	x := c.lock()
+	x.forks = append(x.forks, fork)
+	fork.number = int32(len(x.forks))
 	if number == 0 {
-		number = len(rare.forks)
+		number = len(x.forks)
 	}
 	fork.title = title + " " + strconv.Itoa(number)
-	c.mu.Unlock()
+	x.mu.Unlock()
 	s.mu.Unlock()
 	return fork
 }

@@ -83,7 +83,7 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	}
 	write(filepath.Join(s.dir, "go.mod"), []byte(goMod))
 	write(filepath.Join(s.dir, "go.sum"), goSum)
-	s = s.with("GOFLAGS=-mod=mod", "GOWORK=off", "HEGEL_SEED=1")
+	s = s.with("GOFLAGS=-mod=mod", "GOWORK=off", "HEGEL_SEED=2")
 
 	// The account has a bug that a plain go test finds only by luck.
 	failing := strings.Join(slices.Collect(maps.Keys(shownReports)), "|")

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"internal/equal", "internal/journal", "internal/schedule", "internal/stats", "internal/testenv", "internal/e2e"},
 	{
 		"internal/alphabet", "internal/cache", "internal/child", "internal/convert", "internal/engine", "internal/gosrc", "internal/literals",
-		"internal/race", "internal/settings", "internal/source", "internal/stack",
+		"internal/race", "internal/settings", "internal/slab", "internal/source", "internal/stack",
 	},
 	{"internal/quota"},
 }

@@ -39,6 +39,7 @@ func runConcurrently[T any](m *Machine[T], schedule schedule) {
 	workers := make([]*worker[T], m.Workers)
 	for i := range workers {
 		workers[i] = &worker[T]{m: m, schedule: schedule, index: i, s: m.s.Fork("worker", i+1), counts: make([]stats.Rule, len(m.Rules))}
+		workers[i].s.SetMachineEnd(&workers[i].ended)
 	}
 	for shown := 1; !m.over(); {
 		m.s.Open(stepLabel)
@@ -81,9 +82,9 @@ func runRound[T any](m *Machine[T], workers []*worker[T]) bool {
 	c := m.s.Case()
 	for _, w := range active {
 		w.busy.Store(true)
-		c.Scope.GoIn(&group, w.s, func() { w.run(&start) })
+		c.Scope().GoIn(&group, w.s, func() { w.run(&start) })
 	}
-	complete := c.Scope.Join(&group)
+	complete := c.Scope().Join(&group)
 	if !complete && c.Outcome() == draw.Passed {
 		group.Wait() // The context was cancelled, as it is in a cleanup, but nothing went wrong.
 		complete = true
@@ -93,7 +94,7 @@ func runRound[T any](m *Machine[T], workers []*worker[T]) bool {
 			m.s.Absorb(w.s)
 		}
 		if w.ended.Load() {
-			m.Ended.Store(true)
+			m.ended.Store(true)
 		}
 		complete = complete && w.s.Running()
 	}
@@ -113,7 +114,7 @@ func (w *worker[T]) next() bool {
 // run runs the worker's rules of one round, the first of which has been chosen.
 func (w *worker[T]) run(start *barrier) {
 	defer w.busy.Store(false)
-	t := w.m.NewT(w.s, &w.ended)
+	t := w.m.NewT(w.s)
 	start.wait()
 	for more := true; more; more = !w.ended.Load() && w.next() {
 		if w.m.step(w.s, t, w.rule, w.counts) {

@@ -12,13 +12,13 @@ import (
 	"github.com/purehegel/purehegel/internal/journal"
 	"github.com/purehegel/purehegel/internal/race"
 	"github.com/purehegel/purehegel/internal/report"
-	"github.com/purehegel/purehegel/internal/schedule"
 	"github.com/purehegel/purehegel/internal/settings"
 )
 
 // An executor runs cases of one property, one after another, on one goroutine.
 type executor struct {
-	r *run
+	r    *run
+	body func(*draw.Stream)
 	// result is that of the latest case.
 	result draw.Result
 	// current is the latest case, for the watch.
@@ -38,10 +38,14 @@ type executor struct {
 }
 
 func newExecutor(r *run) *executor {
-	x := &executor{r: r}
+	x := new(executor)
+	x.use(r)
 	r.watch.add(&x.current)
 	return x
 }
+
+// use has x run the cases of r.
+func (x *executor) use(r *run) { x.r, x.body = r, r.NewBody(r.tb) }
 
 func (x *executor) close() {
 	x.marker.Remove()
@@ -102,37 +106,31 @@ func (x *executor) probe(source choice.Source, setup *draw.Setup, strict bool) *
 	}
 	c := draw.NewCase(setup, source, result)
 	x.current.Store(c)
-	var scheduler *schedule.Scheduler
-	if r.interleaved {
-		scheduler = newScheduler(x, c)
-	}
-	races := watchRaces()
-	defer func() {
-		if scheduler != nil {
-			result.Schedule, result.Titles = scheduler.Trace(), c.Titles()
-		}
-		c.Close(result)
-		races.blame(result, r)
-		if err := misuseOf(r, result); err != nil && (strict || result.Message == draw.Exited) {
-			r.verdict.fail(err)
-		}
-	}()
+	defer x.finish(c, watchRaces(), strict)
 	if r.settings.CaseTimeout > 0 || r.settings.Synctest {
-		runIsolated(r, c, scheduler)
+		runIsolated(x, c)
 	} else {
-		c.Run(r.Body)
+		c.Run(x.body)
 	}
 	return result
 }
 
-// misuseOf returns the usage error of a case, or nil. It also notices a property that reported to
-// the outer test, and makes that the case's outcome.
-func misuseOf(r *run, result *draw.Result) error {
-	// The race detector fails every running test, which is no mistake of this kind.
-	outerFailed := r.healthy && race.Errors() == 0 && r.tb.Failed()
-	if result.Outcome != draw.Misused && !outerFailed {
-		return nil
+// finish closes the case that probe ran, however that ended.
+func (x *executor) finish(c *draw.Case, races raceWatch, strict bool) {
+	r, result := x.r, &x.result
+	c.Close(result)
+	races.blame(result, r)
+	// The race detector fails every running test, which is no mistake of the property.
+	if result.Outcome == draw.Misused || r.healthy && race.Errors() == 0 && r.tb.Failed() {
+		if err := misuseOf(r, result); err != nil && (strict || result.Message == draw.Exited) {
+			r.verdict.fail(err)
+		}
 	}
+}
+
+// misuseOf returns the usage error of a case that was misused, or during which the outer test
+// failed. It makes the latter the case's outcome. It returns nil if the case skipped the outer test.
+func misuseOf(r *run, result *draw.Result) error {
 	exited := result.Outcome == draw.Misused && result.Message == draw.Exited
 	site, message := result.Site, result.Message
 	switch {

@@ -102,7 +102,8 @@ func (z *fuzzer) try(t *testing.T, input []byte) {
 	// This is the fuzzer's inner loop, so the run is not started, and has only what a case needs.
 	r, x := newRun(z.p, t, z.key), &z.scratch
 	r.use(*z.settings)
-	x.r, r.host.NoEngine = r, z.noEngine
+	r.host.NoEngine = z.noEngine
+	x.use(r)
 	source := choice.NewInput(input, func(seed uint64, request *choice.Request) (choice.Choice, error) {
 		// If the fuzzer has damaged the marker, a corpus file that it wrote now would always need the engine. A
 		// worker cannot be sure whether its first inputs are seeds, so without the engine it leaves those to a plain go test.

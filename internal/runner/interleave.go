@@ -32,8 +32,8 @@ type scheduledCase struct {
 }
 
 func (s scheduledCase) Decided() bool { return s.c.Outcome() != draw.Passed }
-func (s scheduledCase) Cancel()       { s.c.Scope.Cancel() }
-func (s scheduledCase) CleanUp()      { s.c.Scope.CleanUp() }
+func (s scheduledCase) Cancel()       { s.c.Scope().Cancel() }
+func (s scheduledCase) CleanUp()      { s.c.Scope().CleanUp() }
 
 func (s scheduledCase) Panicked(value any) {
 	s.c.Root.Caught(value)

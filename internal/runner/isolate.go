@@ -34,9 +34,14 @@ type isolation struct {
 	scheduler *schedule.Scheduler
 }
 
-// runIsolated runs c. scheduler may be nil.
-func runIsolated(r *run, c *draw.Case, scheduler *schedule.Scheduler) {
-	i := &isolation{r: r, c: c, scheduler: scheduler}
+// runIsolated runs c. The goroutine may outlive the call, so it does not share the body of x.
+func runIsolated(x *executor, c *draw.Case) {
+	r := x.r
+	i := &isolation{r: r, c: c}
+	if r.interleaved {
+		i.scheduler = newScheduler(x, c)
+		defer func() { x.result.Schedule, x.result.Titles = i.scheduler.Trace(), c.Titles() }()
+	}
 	body, limit := i.runProperty, r.settings.CaseTimeout
 	if r.settings.Synctest {
 		body = i.runInBubble
@@ -109,16 +114,16 @@ func goDone(body func()) <-chan struct{} {
 func (i *isolation) runProperty() {
 	i.goroutine.Store(new(stack.GoroutineID()))
 	schedule.Begin(0)
-	i.c.Run(i.r.Body)
+	i.c.Run(i.r.NewBody(i.r.tb))
 }
 
 // abandon cancels a case that has outlasted limit, and runs its cleanups if that does not end it.
 func (i *isolation) abandon(done <-chan struct{}, limit time.Duration) {
-	i.c.Scope.Cancel()
+	i.c.Scope().Cancel()
 	if !draw.Finishes(done, min(limit/4, draw.Grace)) {
 		draw.Finishes(goDone(func() {
 			schedule.Begin(0)
-			i.c.Scope.CleanUp()
+			i.c.Scope().CleanUp()
 		}), min(limit, time.Hour))
 	}
 }

@@ -25,7 +25,8 @@ import (
 
 // A Property is the user's function, with what its options chose.
 type Property struct {
-	Body func(*draw.Stream)
+	// NewBody returns a function that runs the cases of a test, one at a time. The test is nil under [Run].
+	NewBody func(testing.TB) func(*draw.Stream)
 	// Site is where the user called Test, Run or Fuzz.
 	Site *stack.Frame
 	// Misuse, if set, is a wrong option, and nothing is run.

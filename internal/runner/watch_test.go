@@ -15,6 +15,8 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
+func always[V any](v V) func(testing.TB) V { return func(testing.TB) V { return v } }
+
 // progressOf returns the lines of progress of a run in which each execution seems to take a second.
 func progressOf(cases int, verbosity settings.Verbosity, body func(*draw.Stream)) []string {
 	var output strings.Builder
@@ -22,10 +24,10 @@ func progressOf(cases int, verbosity settings.Verbosity, body func(*draw.Stream)
 		func(s *settings.Settings) { s.Cases, s.Verbosity, s.Seed, s.HasSeed = cases, verbosity, 1, true },
 	}}
 	r := newRun(p, nil, "progress")
-	p.Body = func(s *draw.Stream) {
+	p.NewBody = always(func(s *draw.Stream) {
 		r.watch.began = r.watch.began.Add(-time.Second)
 		body(s)
-	}
+	})
 	r.start(check)
 	return regexp.MustCompile(`(?m)\w+: [^:\n]*so far$`).FindAllString(output.String(), -1)
 }
@@ -59,7 +61,7 @@ func TestLongShrinkLogsItsProgress(t *testing.T) {
 func TestRunThatIsDisturbedWithoutAFailureDoesNotPass(t *testing.T) {
 	p := &Property{Site: stack.Line()}
 	r := newRun(p, nil, "disturbed")
-	p.Body = func(*draw.Stream) { r.watch.spinning.Store(true) }
+	p.NewBody = always(func(*draw.Stream) { r.watch.spinning.Store(true) })
 	r.start(check)
 	if errs := r.verdict.all(); len(errs) != 1 || !strings.Contains(errs[0].Error(), "stopped after 1 case") {
 		t.Errorf("the verdict is %v", errs)

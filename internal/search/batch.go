@@ -1,5 +1,7 @@
 package search
 
+import "math/bits"
+
 // BatchSize is the most cases in a [Batch].
 const BatchSize = 20_000
 
@@ -17,6 +19,20 @@ type Batch struct {
 
 // Number returns the number in the whole search of the batch's i-th case.
 func (b Batch) Number(i int) int { return b.Worker + b.Workers*(b.Round*BatchSize+i) }
+
+// EngineCase returns the number in the whole search of the k-th case that the engine makes, counting
+// from 0. It is at most k², so the engine makes at least √n of any first n cases.
+//
+// Past the length of a default search, its cases come in groups that double in size. The engine
+// is a fifth faster while its code is in the processor's cache.
+func (b Batch) EngineCase(k int) int {
+	const spread = 10
+	if k < spread || k*k >= b.Budget {
+		return k * k
+	}
+	first := spread << (bits.Len(uint(k/spread)) - 1)
+	return first*first + k - first
+}
 
 // OwnSeed returns a seed that differs for each batch. The first batch has the search's own.
 func (b Batch) OwnSeed() uint64 { return b.Seed + 0x9E3779B97F4A7C15*uint64(b.Number(0)) }

@@ -85,7 +85,7 @@ func (g *integers) next(r *choice.Request, earlier []choice.Choice) uint64 {
 func (g *integers) aim(r *choice.Request, earlier []choice.Choice) (uint64, bool) {
 	if g.retries > 0 {
 		// What the case's style made was discarded, and probably would be again.
-		return g.inStyle(r, mixed), g.oneIn(2)
+		return g.inStyle(r, [2]integerStyle{mixed, uniformly}[g.word()%2]), true
 	}
 	if g.sweep >= 0 {
 		if v, ok := g.swept(r); ok {
@@ -103,12 +103,13 @@ func (g *integers) aim(r *choice.Request, earlier []choice.Choice) (uint64, bool
 	case g.kind == ascending:
 		return g.inStyle(r, ascending), true
 	}
-	if g.sixteenths(reuse) {
+	roll := uint8(g.word())
+	if len(earlier) > 0 && roll%16 < reuse {
 		if c, ok := pickEarlier(g.style, earlier, choice.Integer); ok && r.InRange(c.Bits) {
 			return g.near(c.Bits, earlier), true
 		}
 	}
-	if g.sixteenths(g.literal / 2) {
+	if roll/16 < g.literal/2 {
 		set := g.loadLiterals()
 		if n, ok := pickLiteral(g.style, set.Integers, set.Own.Integers); ok && r.InRange(uint64(n)) {
 			return uint64(n + g.nudge()), true

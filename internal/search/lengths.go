@@ -27,10 +27,10 @@ type lengths struct {
 	reached []int
 }
 
-func (g *lengths) begin() { g.size, g.spent, g.nodes, g.reached = 0, 0, 0, g.reached[:0] }
+func (g *lengths) begin() { g.size, g.spent, g.nodes = 0, 0, 0 }
 
 func (g *lengths) pickStyle() {
-	g.size, g.inner, g.stretches = g.anySize(), g.oneIn(4), 0
+	g.size, g.inner, g.stretches, g.reached = g.anySize(), g.oneIn(4), 0, g.reached[:0]
 	if g.oneIn(8) {
 		g.stretches = 2
 	}

@@ -22,7 +22,7 @@ import (
 
 // Version changes whenever a seed may give other cases than before. A token that repeats a
 // search holds it.
-const Version = 1
+const Version = 2
 
 // A Search is what the workers of one run share.
 type Search struct {
@@ -69,7 +69,6 @@ type Worker struct {
 func (s *Search) NewWorker(seed uint64) *Worker {
 	w := &Worker{search: s}
 	w.source.init(seed, s.literals)
-	w.source.repeats = new(repeats)
 	return w
 }
 
@@ -87,7 +86,7 @@ func (w *Worker) Next(number int) choice.Source {
 		s.path.begin(&w.search.space)
 		return s
 	}
-	if s.sweep >= 0 {
+	if s.sweep >= 0 || len(w.climber.peaks) == 0 && !w.accepted.needed() {
 		return s
 	}
 	if record := w.climber.next(&s.style); record != nil {
@@ -96,7 +95,6 @@ func (w *Worker) Next(number int) choice.Source {
 	if record := w.accepted.next(s); record != nil {
 		return newVariation(record, s)
 	}
-
 	return s
 }
 
@@ -115,13 +113,16 @@ func (w *Worker) Filler(nth int) choice.Source {
 // Observe tells w how a case ended, whichever source made it. It must be called once after
 // each call of Next. It keeps none of its arguments.
 func (w *Worker) Observe(passed bool, record *choice.Record, observations []stats.Observation) {
-	w.source.end(record)
-	w.sawCover = w.sawCover || slices.ContainsFunc(observations, func(o stats.Observation) bool { return o.Kind == stats.Cover })
+	w.source.end(record.Choices)
 	w.accepted.observe(&w.source.style, passed, record)
+	if len(observations) == 0 && w.climber.moved == nil {
+		return
+	}
+	w.sawCover = w.sawCover || slices.ContainsFunc(observations, func(o stats.Observation) bool { return o.Kind == stats.Cover })
 	if !passed {
 		observations = nil
 	}
-	if w.search.targets && (len(observations) > 0 || w.climber.moved != nil) {
+	if w.search.targets {
 		w.climber.observe(record, observations)
 	}
 }

@@ -19,14 +19,15 @@ type source struct {
 	instants instants
 
 	path    path
-	repeats *repeats // nil in a fork
+	repeats *repeats // nil until a case has been short
 	// branchSeed, unless it is 0, makes the case prefer some alternatives to others.
 	branchSeed uint64
 	// growth scales how likely a structure is to go on, where no plan decides that.
 	growth float64
-	// alike is how many more booleans are decided by the same random number, level.
-	alike int
-	level float64
+	// alike is how many more booleans are decided by the same random word, level. Each
+	// still keeps its probability.
+	alike uint8
+	level uint64
 	// depth is how many spans are open.
 	depth int
 	// sawUneven is whether any case has made a request for which isUneven holds.
@@ -41,52 +42,60 @@ func (s *source) init(seed uint64, load func() *literals.Set) {
 
 // begin starts a case. Each kind of choice picks its own style when it is first needed.
 func (s *source) begin(number int) {
-	s.style.begin(number)
+	word := s.word()
+	s.style.begin(number, word)
 	s.integers.begin()
 	s.floats.begin()
 	s.lengths.begin()
 	s.texts.begin()
 	s.instants.begin()
-	s.branchSeed, s.growth, s.alike, s.depth = 0, 1, 0, 0
-	if s.oneIn(8) {
-		// Each boolean keeps its probability. There is a limit, so that a loop on a coin still ends.
-		s.alike, s.level = 64, s.fraction()
-	}
-	if word := s.word(); word%2 == 0 {
-		s.branchSeed = word
-	}
+	s.growth, s.depth = 1, 0
+	// A table takes the place of a branch on random bits, which the processor would often guess wrong.
+	s.alike, s.level = [8]uint8{mostAlike}[word>>6%8], word
+	s.branchSeed = [2]uint64{0, word}[word>>9%2]
 }
 
+// mostAlike limits the booleans that are alike, so that a loop on a coin still ends.
+const mostAlike = 64
+
 // end notes the choices of a case that has ended.
-func (s *source) end(record *choice.Record) {
-	s.path.end()
-	s.repeats.add(record.Choices)
+func (s *source) end(choices []choice.Choice) {
+	if s.path.node != nil {
+		s.path.end()
+	}
+	if last := len(choices) - 1; 0 <= last && last < maxRepeatLen {
+		if s.repeats == nil {
+			s.repeats = new(repeats)
+		}
+		s.repeats.add(hashChoices(choices[:last], choices[last].Bits, choices[last].Data))
+	}
 }
 
 // Choose implements [choice.Source].
 func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
-	if s.path.node == nil {
-		switch long := 256 << (3 * min(r.Nesting, 1)); {
-		case r.Planned && r.Kind == choice.Boolean:
-			return choice.Choice{Kind: choice.Boolean, Bits: r.Value}, nil
-		case len(earlier) > long && s.sixteenths(1):
-			// A loop may be waiting for a value that the style never gives, so a long case now and then leaves it.
-			return s.proposeAnother(r, earlier)
-		case len(earlier) >= maxRepeatLen:
-			return s.propose(r, earlier)
+	const long = 256
+	switch {
+	case s.path.node != nil:
+		c, err := s.propose(r, earlier)
+		if err != nil {
+			return c, err
 		}
-	}
-	c, err := s.propose(r, earlier)
-	if s.path.node != nil && err == nil {
 		return s.path.choose(r, c, func() (choice.Choice, error) { return s.uniform(r) })
-	}
-	if len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && r.Kind != choice.Boolean && s.sweep < 0 {
+	case r.Kind == choice.Boolean:
+		return choice.OfBool(s.boolean(r)), nil
+	case len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && s.sweep < 0:
 		const tries = 3
+		c, err := s.propose(r, earlier)
 		for i := 0; i < tries && err == nil && s.repeats.has(hashChoices(earlier, c.Bits, c.Data)); i++ {
 			c, err = s.proposeAnother(r, earlier)
 		}
+		return c, err
+	case len(earlier) > long && (r.Nesting == 0 || len(earlier) > 8*long) && s.sixteenths(1):
+		// A loop may be waiting for a value that the style never gives, so a long case now and then leaves it.
+		return s.proposeAnother(r, earlier)
+	default:
+		return s.propose(r, earlier)
 	}
-	return c, err
 }
 
 // proposeAnother returns a choice that does not keep to the style of the case.
@@ -128,15 +137,16 @@ func isUneven(r *choice.Request) bool {
 }
 
 func (s *source) boolean(r *choice.Request) bool {
+	if r.Forced || r.Planned {
+		return r.Value != 0
+	}
 	s.sawUneven = s.sawUneven || isUneven(r)
 	switch {
-	case r.Forced || r.Planned:
-		return r.Value != 0
 	case r.Role == choice.More && r.Probability < 1:
 		return s.fraction() < min(float64(r.Probability*s.growth), max(r.Probability, 0.8))
 	case s.alike > 0 && s.sixteenths(15):
 		s.alike--
-		return s.level < r.Probability
+		return toFraction(s.level) < r.Probability
 	default:
 		return s.fraction() < r.Probability
 	}
@@ -267,16 +277,7 @@ func addToHash(hash, bits uint64, data string) uint64 {
 	return hash ^ hash>>29
 }
 
-func (r *repeats) slot(hash uint64) *uint32 { return &r[hash>>54] }
-
-func (r *repeats) add(choices []choice.Choice) {
-	if last := len(choices) - 1; 0 <= last && last < maxRepeatLen {
-		hash := hashChoices(choices[:last], choices[last].Bits, choices[last].Data)
-		*r.slot(hash) = uint32(hash>>16) | 1
-	}
-}
+func (r *repeats) add(hash uint64) { r[hash>>54] = uint32(hash>>16) | 1 }
 
 // has reports whether a recent case had the given hash.
-func (r *repeats) has(hash uint64) bool {
-	return *r.slot(hash) == uint32(hash>>16)|1
-}
+func (r *repeats) has(hash uint64) bool { return r[hash>>54] == uint32(hash>>16)|1 }

@@ -11,7 +11,6 @@ import (
 // case have in common.
 type style struct {
 	state        uint64 // of the random numbers
-	nibbles      uint64 // what is left of a word
 	loadLiterals func() *literals.Set
 
 	// number is the number of the case in its search. Early cases are small, so that a bug is
@@ -31,13 +30,13 @@ type style struct {
 // sweeps is how many cases sweep through the boundaries. They all fit in a run of 100 cases.
 const sweeps = 33
 
-func (s *style) begin(number int) {
+// begin starts a case. It takes its decisions from the lowest six bits of a random word.
+func (s *style) begin(number int, word uint64) {
 	s.number, s.sweep, s.retries, s.discards = number, -1, 0, 0
-	// The engine makes the cases whose numbers are squares, and no square is 2 modulo 3.
-	if number%3 == 2 && number/3 < sweeps {
+	// Of these early cases, the engine makes those whose numbers are squares, and no square is 2 modulo 3.
+	if number < 3*sweeps && number%3 == 2 {
 		s.sweep = number / 3
 	}
-	word := s.word()
 	s.reuse = [8]uint8{0, 0, 1, 2, 4, 4, 8, 12}[word%8]
 	s.literal = [8]uint8{0, 0, 0, 0, 1, 2, 8, 16}[word>>3%8]
 }
@@ -80,20 +79,16 @@ func (s *style) bestOf(tries, n int, better func(i, j int) bool) int {
 func (s *style) oneIn(n int) bool { return s.below(n) == 0 }
 
 // sixteenths returns true with a probability of n/16.
-func (s *style) sixteenths(n uint8) bool { return n > 0 && s.nibble() < n }
+func (s *style) sixteenths(n uint8) bool { return s.nibble() < n }
 
-// nibble returns a uniform number from 0 to 15. It uses a word for 15 of them.
-func (s *style) nibble() uint8 {
-	if s.nibbles < 16 {
-		s.nibbles = s.word() | 1<<63 // The set bit keeps zeros from being taken for the end.
-	}
-	n := uint8(s.nibbles % 16)
-	s.nibbles /= 16
-	return n
-}
+// nibble returns a uniform number from 0 to 15.
+func (s *style) nibble() uint8 { return uint8(s.word() % 16) }
 
 // fraction returns a uniform number that is at least 0 and less than 1.
-func (s *style) fraction() float64 { return float64(s.word()>>11) / (1 << 53) }
+func (s *style) fraction() float64 { return toFraction(s.word()) }
+
+// toFraction makes a fraction of the highest 53 bits of word.
+func toFraction(word uint64) float64 { return float64(word>>11) / (1 << 53) }
 
 // anyMagnitude returns a number from 0 to limit whose length in bits is uniform.
 func (s *style) anyMagnitude(limit uint64) uint64 {

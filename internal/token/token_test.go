@@ -14,7 +14,8 @@ import (
 	"github.com/purehegel/purehegel/internal/search"
 )
 
-// Users hold tokens, so these texts must never change.
+// Users hold tokens, so these texts must never change. When search.Version does, the one
+// that holds a search moves to earlierSearches.
 var (
 	format1 = map[string]Token{
 		"1.AAEAAAACAAAArAIAAQIDVunK": {Test: 1, Property: 2, Blob: "\x00\x01\x02\x03", Calls: 300, Layout: choice.Layout1, EngineOnly: true},
@@ -23,13 +24,16 @@ var (
 			Layout: choice.Layout1, EngineOnly: true, Portable: true,
 		},
 	}
-	format1Searches = []string{"1.AQAAAAD_____iCf-_________3tpIA", "1.CQAAAAAAAAAAAQEAAAAAAAAAfcPJ", "1.EQAAAAAAAAAAAQEAAAAAAAAAaTE7"}
+	earlierSearches = []string{
+		"1.AQAAAAD_____iCf-_________3tpIA", "1.CQAAAAAAAAAAAQEAAAAAAAAAfcPJ", "1.EQAAAAAAAAAAAQEAAAAAAAAAaTE7",
+		"2.gQYAAAAA_____wH___________8BiCcDAgHg4pc",
+	}
 
 	released = map[string]Token{
 		"2.MgEAAAACAAAAAgcAAAGSU3M":                 {Test: 1, Property: 2, Blob: "\x00\x01", Layout: choice.Layout2, Open: true, Flaky: true, Conditions: Conditions{Race: true, Build: 7}},
 		"2.zAEAAAAAAAAAAAIAAP96Dhk":                 {Blob: "\xff", Layout: choice.Layout2, Shrunk: true, Conditions: Conditions{Long: true, Synctest: true, Timeout: true}},
 		"2.gBgAAAAAAAAAAAEArAIBpg6M":                {Blob: "\x01", Layout: choice.Layout1, EngineOnly: true, Portable: true, Calls: 300},
-		"2.gQYAAAAA_____wH___________8BiCcDAgHg4pc": {Property: math.MaxUint32, NoTarget: true, NoShrink: true, Batch: search.Batch{Seed: math.MaxUint64, Budget: 5000, Workers: 3, Worker: 2, Round: 1}},
+		"2.gQYAAAAA_____wL___________8BiCcDAgESVl8": {Property: math.MaxUint32, NoTarget: true, NoShrink: true, Batch: search.Batch{Seed: math.MaxUint64, Budget: 5000, Workers: 3, Worker: 2, Round: 1}},
 	}
 )
 
@@ -41,7 +45,7 @@ func TestFormatIsStable(t *testing.T) {
 	}
 }
 
-func TestFormat1KeepsItsCasesAndRefusesItsSearches(t *testing.T) {
+func TestFormat1KeepsItsCases(t *testing.T) {
 	for text, want := range format1 {
 		for _, text := range []string{text, want.String()} {
 			if got, err := Parse(text); got != want || err != nil {
@@ -49,7 +53,10 @@ func TestFormat1KeepsItsCasesAndRefusesItsSearches(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range format1Searches {
+}
+
+func TestSeedOfAnEarlierSearchIsRefused(t *testing.T) {
+	for _, text := range earlierSearches {
 		if got, err := Parse(text); !errors.Is(err, errOtherSearch) {
 			t.Errorf("%s reads as %+v, %v", text, got, err)
 		}

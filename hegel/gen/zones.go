@@ -55,10 +55,16 @@ func Location(name string) *time.Location {
 	return zone
 }
 
+var (
+	// changeOffsets are distances from a change of the clocks. They are part of the format of saved failures.
+	changeOffsets = [...]time.Duration{0, -1, time.Second, -time.Second, 30 * time.Minute, -30 * time.Minute, time.Hour, -time.Hour, 12 * time.Hour, -12 * time.Hour}
+	// changeWeights favours the first two, which are the two sides of the boundary itself.
+	changeWeights = [len(changeOffsets)]float64{6, 6, 1, 1, 1, 1, 1, 1, 1, 1}
+)
+
 // nearClockChange may move v to the next change of its zone's clocks, or the last one.
 func nearClockChange(s *draw.Stream, v time.Time) time.Time {
-	offsets := [...]time.Duration{0, -1, time.Second, -time.Second, 30 * time.Minute, -30 * time.Minute, time.Hour, -time.Hour, 12 * time.Hour, -12 * time.Hour}
-	move, offset := s.Bool(0.4), offsets[s.Index(choice.Branch, len(offsets))]
+	move, offset := s.Bool(0.4), changeOffsets[s.Branch(len(changeOffsets), changeWeights[:], -1)]
 	start, end := v.ZoneBounds()
 	switch {
 	case !move || start.IsZero() && end.IsZero():

@@ -72,7 +72,7 @@ func isSingle(g any) bool {
 	return ok && s.isSingle()
 }
 
-// A scalar is a generator whose value is the bits of one Integer or Float choice.
+// A scalar is a generator whose value is the bits of one Boolean, Integer or Float choice.
 type scalar[V any] interface {
 	// isValid reports whether the generator has no bad argument.
 	isValid() bool

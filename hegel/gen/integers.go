@@ -91,8 +91,13 @@ func (g boolGen) Draw(t *hegel.T) bool {
 	return drawn(t, g)
 }
 
-func (boolGen) draw(t *hegel.T) bool { return draw.Of(t).Bool(0.5) }
-func (boolGen) isSingle() bool       { return true }
+func (boolGen) draw(t *hegel.T) bool      { return draw.Of(t).Bool(0.5) }
+func (boolGen) isSingle() bool            { return true }
+func (boolGen) isValid() bool             { return true }
+func (boolGen) fromBits(bits uint64) bool { return bits != 0 }
+func (boolGen) request() choice.Request {
+	return choice.Request{Kind: choice.Boolean, Probability: 0.5}
+}
 
 // A BigIntGen generates integers of any size.
 type BigIntGen struct {

@@ -76,15 +76,18 @@ func (q *Sequence) More() bool {
 	return more
 }
 
-// Scalars draws all the elements, each of which is an Integer or a Float for r, and gives their bits to add.
+// Scalars draws all the elements, each of which is a Boolean, an Integer or a Float for r, and gives their bits to add.
 // add must not use the stream. Taking the lock only once makes this faster than a loop over More.
 func (q *Sequence) Scalars(r choice.Request, add func(bits uint64)) {
 	s := q.s
 	s.lock()
 	for q.next() {
-		if r.Kind == choice.Float {
+		switch r.Kind {
+		case choice.Boolean:
+			add(s.boolean(r.Role, r.Probability, Undecided).Bits)
+		case choice.Float:
 			add(s.float(r.Floats).Bits)
-		} else {
+		default:
 			add(s.integer(r.Role, r.Min, r.Max, r.Signed, nil).Bits)
 		}
 	}

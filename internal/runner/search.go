@@ -277,7 +277,8 @@ func (s *searcher) account(b search.Batch, number int, result *draw.Result) bool
 	default:
 		made := r.verdict.countSearched(result)
 		elapsed := r.watch.elapsed()
-		s.quick.Store(made.varied && made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
+		varied := made.varied || s.random.Covered()
+		s.quick.Store(varied && made.valid > healthyAfter && elapsed < time.Duration(made.valid)*100*time.Microsecond)
 		s.health.check(number, result, made, elapsed)
 		if r.watch.progressIsDue(elapsed, r.settings.Verbosity) {
 			r.log.say(fmt.Sprintf("%v: %s so far", elapsed.Round(time.Second), report.Plural(made.total(), "case")))

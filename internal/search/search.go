@@ -40,7 +40,9 @@ func New(budget int, load func() *literals.Set, targets bool) *Search {
 	// Part of the budget goes to the engine. But the cases that are rejected cost none of it,
 	// so a small search also follows a space that it may not be able to cover.
 	limit := float64(0.8*float64(budget)) + min(3*float64(budget), 1000)
-	return &Search{literals: load, targets: targets, space: space{limit: limit}}
+	s := &Search{literals: load, targets: targets}
+	s.space.init(limit)
+	return s
 }
 
 // Enumerating reports whether the input space may be small enough to cover, and is not
@@ -48,11 +50,7 @@ func New(budget int, load func() *literals.Set, targets bool) *Search {
 func (s *Search) Enumerating() bool { return !s.space.closed.Load() }
 
 // Covered reports whether the search has made every possible case.
-func (s *Search) Covered() bool {
-	s.space.mu.Lock()
-	defer s.space.mu.Unlock()
-	return s.space.root.covered
-}
+func (s *Search) Covered() bool { return s.space.covered.Load() }
 
 // A Worker makes cases for one goroutine. They depend on its seed, on the numbers given to
 // [Worker.Next], and on what it has observed.
@@ -77,6 +75,7 @@ func (s *Search) NewWorker(seed uint64) *Worker {
 func (w *Worker) Next(number int) choice.Source {
 	s := &w.source
 	s.begin(number)
+	s.allRepeat = w.search.Covered()
 	if w.sawCover && s.sawUneven {
 		// The shares that Cover requires may rest on those odds, which only independent cases keep.
 		w.search.space.closed.Store(true)

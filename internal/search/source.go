@@ -20,6 +20,8 @@ type source struct {
 
 	path    path
 	repeats *repeats // nil until a case has been short
+	// allRepeat is whether every possible case has been made.
+	allRepeat bool
 	// branchSeed, unless it is 0, makes the case prefer some alternatives to others.
 	branchSeed uint64
 	// growth scales how likely a structure is to go on, where no plan decides that.
@@ -60,7 +62,7 @@ const mostAlike = 64
 
 // end notes the choices of a case that has ended.
 func (s *source) end(choices []choice.Choice) {
-	if s.path.node != nil {
+	if s.path.node != 0 {
 		s.path.end()
 	}
 	if last := len(choices) - 1; 0 <= last && last < maxRepeatLen {
@@ -75,7 +77,7 @@ func (s *source) end(choices []choice.Choice) {
 func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choice, error) {
 	const long = 256
 	switch {
-	case s.path.node != nil:
+	case s.path.node != 0:
 		c, err := s.propose(r, earlier)
 		if err != nil {
 			return c, err
@@ -84,6 +86,9 @@ func (s *source) Choose(r *choice.Request, earlier []choice.Choice) (choice.Choi
 	case r.Kind == choice.Boolean:
 		return choice.OfBool(s.boolean(r)), nil
 	case len(earlier) < maxRepeatLen && s.repeats != nil && r.Role == choice.Value && s.sweep < 0:
+		if s.allRepeat {
+			return s.proposeAnother(r, earlier)
+		}
 		const tries = 3
 		c, err := s.propose(r, earlier)
 		for i := 0; i < tries && err == nil && s.repeats.has(hashChoices(earlier, c.Bits, c.Data)); i++ {
@@ -209,7 +214,7 @@ func (s *source) StartSpan(uint64) {
 		s.integers.height, s.integers.sawSpan = 0, true
 	}
 	s.depth++
-	if s.path.node != nil {
+	if s.path.node != 0 {
 		s.path.startSpan()
 	}
 }
@@ -230,7 +235,7 @@ func (s *source) StopSpan(discard bool) {
 		s.retries = 0
 	}
 	s.depth--
-	if s.path.node != nil {
+	if s.path.node != 0 {
 		s.path.stopSpan(discard)
 	}
 }

@@ -12,43 +12,92 @@ import (
 // closed once the space is covered or known to be too large, mostly during the first case.
 type space struct {
 	// limit is the size of the largest space to cover.
-	limit  float64
-	closed atomic.Bool
+	limit           float64
+	closed, covered atomic.Bool
 
-	mu   sync.Mutex // guards the rest, and all nodes
-	root node
+	mu sync.Mutex // guards the rest
+	// nodes holds the tree, which starts at root. It has no pointers, so it costs the collector nothing.
+	nodes []node
+	// others holds the children that are not in a row.
+	others map[answer]nodeIndex
 	// least is a lower bound on the number of cases, less one.
 	least float64
 }
 
+// A nodeIndex is a place in space.nodes, or 0 for no node.
+type nodeIndex int32
+
+const root nodeIndex = 1
+
+// maxLimit keeps a nodeIndex from overflowing, since a tree has about two nodes for each case at most.
+const maxLimit = 1 << 29
+
 // A node stands for the cases that start with the same choices.
 type node struct {
-	parent   *node
-	children map[answer]*node
+	parent nodeIndex
+	// row is the first child if the next request is for one of a few numbers. The others follow it.
+	row nodeIndex
 	// size is how many answers the next request allows, or 0 until it is made.
-	size float64
+	size int32
 	// covered is whether all its cases have been made, and coveredChildren for how many
 	// children that holds.
+	coveredChildren int32
 	covered         bool
-	coveredChildren int
 }
 
+// An answer is the way from a node to one of its children.
 type answer struct {
-	bits uint64
-	data string
+	parent nodeIndex
+	bits   uint64
+	data   string
 }
 
-// cover marks n as covered, and its ancestors whose last child it was.
-func (s *space) cover(n *node) {
-	for !n.covered {
-		n.covered, n.children = true, nil
-		if n.parent == nil {
+func (s *space) init(limit float64) {
+	s.limit, s.nodes, s.others = min(limit, maxLimit), make([]node, root+1), map[answer]nodeIndex{}
+}
+
+// addChildren adds so many children of parent in a row, and returns the first.
+func (s *space) addChildren(parent nodeIndex, count int32) nodeIndex {
+	first := nodeIndex(len(s.nodes))
+	for range count {
+		s.nodes = append(s.nodes, node{parent: parent})
+	}
+	return first
+}
+
+// child returns the node that the answer c to r leads to from parent. It adds that node if need be.
+func (s *space) child(parent nodeIndex, r *choice.Request, c choice.Choice) nodeIndex {
+	const longestRow = 1 << 12
+	// The offset can be too large if the property has made another request here before.
+	size, offset := s.nodes[parent].size, c.Bits-r.Min
+	if (r.Kind == choice.Boolean || r.Kind == choice.Integer) && size <= longestRow && offset < uint64(size) {
+		if s.nodes[parent].row == 0 {
+			row := s.addChildren(parent, size)
+			s.nodes[parent].row = row
+		}
+		return s.nodes[parent].row + nodeIndex(offset)
+	}
+	key := answer{parent, c.Bits, c.Data}
+	child := s.others[key]
+	if child == 0 {
+		child = s.addChildren(parent, 1)
+		s.others[key] = child
+	}
+	return child
+}
+
+// cover marks a node as covered, and its ancestors whose last child it was.
+func (s *space) cover(i nodeIndex) {
+	for n := &s.nodes[i]; !n.covered; {
+		n.covered = true
+		if n.parent == 0 {
+			s.covered.Store(true)
 			s.closed.Store(true)
 			return
 		}
-		n = n.parent
+		n = &s.nodes[n.parent]
 		n.coveredChildren++
-		if float64(n.coveredChildren) < n.size {
+		if n.coveredChildren < n.size {
 			return
 		}
 	}
@@ -63,18 +112,18 @@ type path struct {
 
 // A place is how far a case has got in a space.
 type place struct {
-	node *node // nil if the case does not follow the space
+	node nodeIndex // 0 if the case does not follow the space
 	// product is that of the sizes along the path. It shows early that a space is too large.
 	product float64
 }
 
-func (p *path) begin(s *space) { *p = path{space: s, place: place{&s.root, 1}, spans: p.spans[:0]} }
+func (p *path) begin(s *space) { *p = path{space: s, place: place{root, 1}, spans: p.spans[:0]} }
 
 // giveUp closes the space, because it cannot be covered.
 func (p *path) giveUp() {
-	if p.node != nil {
+	if p.node != 0 {
 		p.space.closed.Store(true)
-		p.node = nil
+		p.node = 0
 	}
 }
 
@@ -91,8 +140,8 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 	s, n := p.space, p.node
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if n.size == 0 {
-		n.size = size
+	isNew := s.nodes[n].size == 0
+	if isNew {
 		s.least += size - 1
 	}
 	if r.Role != choice.More && !isUneven(r) { // A long chain of these makes few cases.
@@ -102,19 +151,14 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 		p.giveUp()
 		return proposed, nil
 	}
+	if isNew {
+		s.nodes[n].size = int32(size)
+	}
 	c = proposed
 	// A size may be an overestimate. If so, the tries run out, since no answer is left.
-	for tries := 100 * size; !n.covered && err == nil; tries-- {
-		child := n.children[answer{c.Bits, c.Data}]
-		if child == nil {
-			child = &node{parent: n}
-			if n.children == nil {
-				n.children = map[answer]*node{}
-			}
-			n.children[answer{c.Bits, c.Data}] = child
-		}
-		switch {
-		case !child.covered:
+	for tries := 100 * size; !s.nodes[n].covered && err == nil; tries-- {
+		switch child := s.child(n, r, c); {
+		case !s.nodes[child].covered:
 			p.node = child
 			return c, nil
 		case tries <= 0:
@@ -123,7 +167,7 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 			c, err = another()
 		}
 	}
-	p.node = nil
+	p.node = 0
 	return c, err
 }
 
@@ -143,10 +187,10 @@ func (p *path) stopSpan(discard bool) {
 
 // end marks the case as made.
 func (p *path) end() {
-	if p.node != nil {
+	if p.node != 0 {
 		p.space.mu.Lock()
 		defer p.space.mu.Unlock()
 		p.space.cover(p.node)
-		p.node = nil
+		p.node = 0
 	}
 }

@@ -88,3 +88,25 @@ func TestSmallSpaceIsCoveredBehindAFilterOrUnevenOdds(t *testing.T) {
 		hegel.Equal(t, len(seen), want)
 	}
 }
+
+// The search keeps the cases of a short range and those of a long one in different ways.
+func TestLargerBudgetCoversALargerRange(t *testing.T) {
+	for _, size := range []int{1000, 5000} {
+		seen, g := map[int]bool{}, gen.Range(-7, size-8)
+		mustPass(t, func(t *hegel.T) { seen[g.Draw(t)] = true }, hegel.Cases(2*size))
+		hegel.Equal(t, len(seen), size)
+	}
+}
+
+func TestRangeThatChangesFromCaseToCaseIsKeptTo(t *testing.T) {
+	cases := 0
+	mustPass(t, func(t *hegel.T) {
+		cases++
+		lo := cases % 3
+		hi := lo + []int{9, 1, 30, 9, 5}[cases%5]
+		if n := gen.Range(lo, hi).Draw(t); n < lo || n > hi {
+			t.Fatalf("%d is not from %d to %d", n, lo, hi)
+		}
+	})
+	hegel.Equal(t, cases, 100)
+}

@@ -202,7 +202,8 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
 	t.NoExample, t.openEnded, t.onDummies, t.suggested = false, false, false, false
 	t.name, t.part, t.machineEnd, t.chances = "", nil, nil, 0
-	t.source, t.formats = source, formats{}
+	t.source = source
+	t.formats = formats{}
 	c := result.cases.New()
 	c.Setup, c.Root.c, c.Root.trace = setup, c, t
 	return c

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -35,14 +36,14 @@ const maxLimit = 1 << 29
 // A node stands for the cases that start with the same choices.
 type node struct {
 	parent nodeIndex
-	// row is the first child if the next request is for one of a few numbers. The others follow it.
+	// row is the first child if the next request is for one of a few numbers. The other children follow it.
 	row nodeIndex
 	// size is how many answers the next request allows, or 0 until it is made.
 	size int32
 	// covered is whether all its cases have been made, and coveredChildren for how many
 	// children that holds.
-	coveredChildren int32
 	covered         bool
+	coveredChildren int32
 }
 
 // An answer is the way from a node to one of its children.
@@ -59,6 +60,9 @@ func (s *space) init(limit float64) {
 // addChildren adds so many children of parent in a row, and returns the first.
 func (s *space) addChildren(parent nodeIndex, count int32) nodeIndex {
 	first := nodeIndex(len(s.nodes))
+	if needed := len(s.nodes) + int(count); needed > cap(s.nodes) {
+		s.nodes = slices.Grow(s.nodes, needed) // A long slice would otherwise grow by only a quarter.
+	}
 	for range count {
 		s.nodes = append(s.nodes, node{parent: parent})
 	}
@@ -84,6 +88,18 @@ func (s *space) child(parent nodeIndex, r *choice.Request, c choice.Choice) node
 		s.others[key] = child
 	}
 	return child
+}
+
+// uncoveredFrom returns the first offset from the given one on, going round, at which the row of
+// parent has a child that is not covered. There must be one.
+func (s *space) uncoveredFrom(parent nodeIndex, offset uint64) uint64 {
+	row := s.nodes[s.nodes[parent].row:][:s.nodes[parent].size]
+	for row[offset].covered {
+		if offset++; offset == uint64(len(row)) {
+			offset = 0
+		}
+	}
+	return offset
 }
 
 // cover marks a node as covered, and its ancestors whose last child it was.
@@ -165,6 +181,9 @@ func (p *path) choose(r *choice.Request, proposed choice.Choice, another func() 
 			s.cover(n)
 		default:
 			c, err = another()
+			if r.Kind == choice.Integer && s.nodes[n].row != 0 && float64(s.nodes[n].size) == size {
+				c = r.Integer(r.Min + s.uncoveredFrom(n, c.Bits-r.Min)) // Chance would take long to find the last few.
+			}
 		}
 	}
 	p.node = 0

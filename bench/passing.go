@@ -71,9 +71,9 @@ func machineOf(step load) load {
 func loads() [][]load {
 	const long = 200
 	ints := both.Int()
-	integer, float := oneValue(ints), oneValue(both.Pair(gen.Float[float64](), rapid.Float64()))
+	integer, boolean, float := oneValue(ints), oneValue(both.Bool()), oneValue(both.Pair(gen.Float[float64](), rapid.Float64()))
 	scalars := []load{
-		integer, oneValue(both.Range(0, 100)), oneValue(both.Bool()), oneValue(both.Pair(gen.Int[uint8](), rapid.Uint8())), float,
+		integer, oneValue(both.Range(0, 100)), boolean, oneValue(both.Pair(gen.Int[uint8](), rapid.Uint8())), float,
 	}
 	elements := func(s []int) int { return len(s) }
 	entries := func(m map[int]int) int { return len(m) }
@@ -83,6 +83,8 @@ func loads() [][]load {
 	return [][]load{
 		{
 			inSequence("one integer", integer),
+			inSequence("one boolean", boolean),
+			inSequence("20 booleans", slices.Repeat([]load{boolean}, 20)...),
 			inSequence("20 scalars", slices.Repeat(scalars, 4)...),
 			inSequence("10 floats", slices.Repeat([]load{float}, 10)...),
 		}, {

@@ -1,6 +1,8 @@
 package hegel_test
 
 import (
+	"context"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -91,10 +93,29 @@ func TestSmallSpaceIsCoveredBehindAFilterOrUnevenOdds(t *testing.T) {
 
 // The search keeps the cases of a short range and those of a long one in different ways.
 func TestLargerBudgetCoversALargerRange(t *testing.T) {
-	for _, size := range []int{1000, 5000} {
+	for _, size := range []int{1000, 17_000} {
 		seen, g := map[int]bool{}, gen.Range(-7, size-8)
 		mustPass(t, func(t *hegel.T) { seen[g.Draw(t)] = true }, hegel.Cases(2*size))
 		hegel.Equal(t, len(seen), size)
+	}
+}
+
+func TestMemoryDependsOnTheCasesMadeAndNotOnTheBudget(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var before, after runtime.MemStats
+	cases, g := 0, gen.SliceOf(gen.Range(0, 4000)).MinLen(3).MaxLen(3)
+	runtime.ReadMemStats(&before)
+	err := seeded(func(t *hegel.T) {
+		g.Draw(t)
+		if cases++; cases == 2000 {
+			stop()
+		}
+	}, hegel.Cases(1e9), hegel.Context(ctx), hegel.Literals(false))
+	runtime.ReadMemStats(&after)
+	wantText(t, err, "stopped after 2000 cases")
+	if megabytes := (after.TotalAlloc - before.TotalAlloc) >> 20; megabytes > 50 {
+		t.Errorf("2,000 cases allocated %d MB", megabytes)
 	}
 }
 

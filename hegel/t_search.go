@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"sync/atomic"
 
 	"github.com/purehegel/purehegel/internal/choice"
 	"github.com/purehegel/purehegel/internal/draw"
@@ -60,7 +61,7 @@ func (t *T) Loop(min, max int) iter.Seq[int] {
 // case ever completes a step, the test fails.
 func (t *T) Steps(parts ...Part) {
 	s := draw.Of(t)
-	m := &machine.Machine[*T]{Spec: stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts))}, NewT: t.on}
+	m := &machine.Machine[*T]{Spec: stateMachine{Steps: 50, Workers: 1, Rules: make([]machine.Rule[*T], 0, len(parts))}, NewT: t.inner}
 	for _, part := range parts {
 		if part == nil {
 			s.Misusef("Steps was given a nil part")
@@ -70,16 +71,27 @@ func (t *T) Steps(parts ...Part) {
 	if len(m.Rules) == 0 {
 		s.Misusef("Steps has no rules, so it would check nothing: give it a Rule, or Methods")
 	}
+	defer t.endSteps.Store(t.endSteps.Swap(&m.Ended))
 	m.Run(s, t)
+}
+
+// inner returns a T for s that is in the same part as t, and whose EndSteps sets ended.
+func (t *T) inner(s *draw.Stream, ended *atomic.Bool) *T {
+	inner := newT(s)
+	inner.part = t.part
+	inner.endSteps.Store(ended)
+	return inner
 }
 
 // EndSteps, called from a rule, makes this step the last. The rule runs on to its end,
 // the invariants are checked once more, and [T.Steps] returns. In a concurrent machine, the
 // other workers first finish their round.
 func (t *T) EndSteps() {
-	if s := draw.Of(t); !s.EndMachine() {
-		s.Misusef("EndSteps was called outside Steps: call it from a rule, on the T that the rule is given")
+	ended := t.endSteps.Load()
+	if ended == nil {
+		draw.Of(t).Misusef("EndSteps was called outside Steps: call it from a rule, on the T that the rule is given")
 	}
+	ended.Store(true)
 }
 
 // Event counts the case under label. With go test -v or [Statistics], the run prints each

@@ -36,7 +36,7 @@ const maxLimit = 1 << 29
 // A node stands for the cases that start with the same choices.
 type node struct {
 	parent nodeIndex
-	// row is the first child if the next request is for one of a few numbers. The other children follow it.
+	// row is the first child if the children are side by side, in the order of their numbers. Otherwise it is 0.
 	row nodeIndex
 	// size is how many answers the next request allows, or 0 until it is made.
 	size int32
@@ -71,15 +71,18 @@ func (s *space) addChildren(parent nodeIndex, count int32) nodeIndex {
 
 // child returns the node that the answer c to r leads to from parent. It adds that node if need be.
 func (s *space) child(parent nodeIndex, r *choice.Request, c choice.Choice) nodeIndex {
-	const longestRow = 1 << 12
-	// The offset can be too large if the property has made another request here before.
-	size, offset := s.nodes[parent].size, c.Bits-r.Min
-	if (r.Kind == choice.Boolean || r.Kind == choice.Integer) && size <= longestRow && offset < uint64(size) {
-		if s.nodes[parent].row == 0 {
+	// A row takes room for answers that may never be given, so a large tree gets no more rows.
+	const mostWithRows = 1 << 14
+	if r.Kind == choice.Boolean || r.Kind == choice.Integer {
+		size := s.nodes[parent].size
+		if s.nodes[parent].row == 0 && len(s.nodes)+int(size) <= mostWithRows {
 			row := s.addChildren(parent, size)
 			s.nodes[parent].row = row
 		}
-		return s.nodes[parent].row + nodeIndex(offset)
+		// The offset can be too large if the property has made another request here before.
+		if row, offset := s.nodes[parent].row, c.Bits-r.Min; row != 0 && offset < uint64(size) {
+			return row + nodeIndex(offset)
+		}
 	}
 	key := answer{parent, c.Bits, c.Data}
 	child := s.others[key]

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/purehegel/purehegel/internal/draw"
@@ -20,6 +21,8 @@ import (
 type T struct {
 	*place
 	handle // gives package gen the stream
+	// endSteps is the flag that ends the machine whose rule is running, or nil.
+	endSteps atomic.Pointer[atomic.Bool]
 }
 
 // A place is the test and the part that a T is in. Many Ts share one, because each case needs a new T,
@@ -49,9 +52,6 @@ func newBody(tb testing.TB, property func(*T)) func(*draw.Stream) {
 	}
 }
 
-// on returns a T for s that is in the same part as t.
-func (t *T) on(s *draw.Stream) *T { return &T{t.place, s.Handle()} }
-
 // Name returns the name of the test, or under [Run] that of the property.
 func (t *T) Name() string {
 	if t.part != nil {
@@ -70,7 +70,9 @@ func (t *T) Run(name string, f func(*T)) bool {
 		s.Misusef("Run(%q) was given a nil function", name)
 	}
 	return draw.RunPart(s, t.scope(), "run "+strconv.Quote(name), func(p *draw.Part) {
-		f(&T{&place{t.outer, p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}, t.handle})
+		inner := t.inner(s, t.endSteps.Load())
+		inner.place = &place{t.outer, p, t.Name() + "/" + strings.ReplaceAll(name, " ", "_")}
+		f(inner)
 	})
 }
 

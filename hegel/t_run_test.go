@@ -201,6 +201,18 @@ func TestPartInsideAStep(t *testing.T) {
 	})
 }
 
+func TestMachineInsideAPartCanEndTheOuterOne(t *testing.T) {
+	mustPass(t, func(t *hegel.T) {
+		ended := false
+		t.Steps(hegel.Rule("outer", func(outer *hegel.T) {
+			hegel.Equal(outer, ended, false)
+			outer.Run("part", func(t *hegel.T) {
+				t.Steps(hegel.Rule("inner", func(*hegel.T) { outer.EndSteps(); ended = true }))
+			})
+		}))
+	})
+}
+
 func TestStepsInsideAPart(t *testing.T) {
 	f := mustFail(t, func(t *hegel.T) {
 		count := 0

@@ -41,7 +41,7 @@ func (t *T) Context() context.Context { return t.scope().Context() }
 // case is cut short, it cancels first, and waits only a moment.
 func (t *T) Go(f func(*T)) {
 	fork := draw.Of(t).Fork("goroutine", 0)
-	inner := t.on(fork)
+	inner := t.inner(fork, nil)
 	t.scope().Go(fork, func() { f(inner) })
 }
 

@@ -77,8 +77,7 @@ func (t *T) Steps(parts ...Part) {
 
 // inner returns a T for s that is in the same part as t, and whose EndSteps sets ended.
 func (t *T) inner(s *draw.Stream, ended *atomic.Bool) *T {
-	inner := newT(s)
-	inner.part = t.part
+	inner := &T{place: t.place, handle: s.Handle()}
 	inner.endSteps.Store(ended)
 	return inner
 }

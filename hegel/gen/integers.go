@@ -81,22 +81,24 @@ func Duration() IntGen[time.Duration] { return Int[time.Duration]() }
 
 type boolGen struct{}
 
+const evenOdds = 0.5
+
 // Bool generates true and false. The simplest is false.
 func Bool() Generator[bool] { return boolGen{} }
 
 func (g boolGen) Draw(t *hegel.T) bool {
 	if s := draw.Of(t); s.IsPlain() {
-		return s.BoolAs(journal.ScalarOf[bool](), 0.5)
+		return s.BoolAs(journal.ScalarOf[bool](), evenOdds)
 	}
 	return drawn(t, g)
 }
 
-func (boolGen) draw(t *hegel.T) bool      { return draw.Of(t).Bool(0.5) }
+func (boolGen) draw(t *hegel.T) bool      { return draw.Of(t).Bool(evenOdds) }
 func (boolGen) isSingle() bool            { return true }
 func (boolGen) isValid() bool             { return true }
 func (boolGen) fromBits(bits uint64) bool { return bits != 0 }
 func (boolGen) request() choice.Request {
-	return choice.Request{Kind: choice.Boolean, Probability: 0.5}
+	return choice.Request{Kind: choice.Boolean, Probability: evenOdds}
 }
 
 // A BigIntGen generates integers of any size.

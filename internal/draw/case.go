@@ -80,9 +80,10 @@ type extras struct {
 
 	mu            sync.Mutex // guards the rest; taken after a stream's lock, and never for an ordinary draw
 	sourceStopped bool
-	cause         Cause // set with the outcome
-	forks         []*Stream
-	failures      int // counts the calls that have failed the case
+	cause         Cause     // set with the outcome
+	forks         []*Stream // nil once the case is closed
+	titles        []string  // of the forks
+	failures      int       // counts the calls that have failed the case
 }
 
 // noExtras is never changed.
@@ -166,8 +167,6 @@ type trace struct {
 	name       string  // what gen.Named calls the next outermost draw
 	part       *Part   // the innermost that the stream is in, or nil
 	formats    formats
-	// machineEnd is the flag that ends the machine whose rules draw from the stream, or nil.
-	machineEnd *atomic.Bool
 	// chances counts the calls that could have gone wrong since the last value of an example.
 	chances   int
 	requests  requests
@@ -201,7 +200,7 @@ func NewCase(setup *Setup, source choice.Source, result *Result) *Case {
 	t.Entries, t.Observations, t.Histories = t.Entries[:0], t.Observations[:0], t.Histories[:0]
 	t.openSpans, t.taken = t.openSpans[:0], t.taken[:0]
 	t.NoExample, t.openEnded, t.onDummies, t.suggested = false, false, false, false
-	t.name, t.part, t.machineEnd, t.chances = "", nil, nil, 0
+	t.name, t.part, t.chances = "", nil, 0
 	t.source = source
 	t.formats = formats{}
 	c := result.cases.New()
@@ -279,19 +278,23 @@ func (c *Case) GiveUp(site *stack.Frame, reason string) {
 }
 
 // Titles returns the title of each stream, by its number.
-func (c *Case) Titles() (titles []string) {
-	c.eachStream(func(s *Stream) { titles = append(titles, s.Title()) })
-	return titles
+func (c *Case) Titles() []string {
+	x := c.lock()
+	defer x.mu.Unlock()
+	return append([]string{c.Root.Title()}, x.titles...)
 }
 
 // Entries returns a copy of the journal so far, if the case has not been closed.
 func (c *Case) Entries() (entries []journal.Entry, open bool) {
-	c.eachStream(func(s *Stream) {
-		open = s.state != closed
-		if open {
+	add := func(s *Stream) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if open = s.state != closed; open {
 			entries = journal.AppendSection(entries, s.title, s.Entries, 0)
 		}
-	})
+	}
+	add(&c.Root)
+	c.eachFork(add)
 	return entries, open
 }
 
@@ -307,13 +310,13 @@ func (c *Case) Close(result *Result) {
 		}
 		return
 	}
-	for i, s := 0, c.fork(0); s != nil; i, s = i+1, c.fork(i+1) {
+	c.eachFork(func(s *Stream) {
 		s.end()
 		result.Entries = journal.AppendSection(result.Entries, s.title, s.Entries, 0)
 		result.Observations = append(result.Observations, s.Observations...)
 		result.Histories = append(result.Histories, s.Histories...)
 		result.NoExample = result.NoExample || s.NoExample
-	}
+	})
 	x := c.lock()
 	defer x.mu.Unlock()
 	result.Outcome, result.Cause = c.Outcome(), x.cause
@@ -321,13 +324,10 @@ func (c *Case) Close(result *Result) {
 	x.cause, x.forks = Cause{}, nil
 }
 
-// eachStream calls f with every stream in turn, locked. It sees a fork that is made meanwhile.
-func (c *Case) eachStream(f func(*Stream)) {
-	for i, s := 0, &c.Root; s != nil; i++ {
-		s.mu.Lock()
+// eachFork calls f with every stream but the root. It sees a fork that is made meanwhile.
+func (c *Case) eachFork(f func(*Stream)) {
+	for i, s := 1, c.fork(0); s != nil; i, s = i+1, c.fork(i) {
 		f(s)
-		s.mu.Unlock()
-		s = c.fork(i)
 	}
 }
 

@@ -406,27 +406,6 @@ func (s *Stream) InTree(n int16) {
 	s.trees += n
 }
 
-// SetMachineEnd names the flag that [Stream.EndMachine] sets, and returns the one before. Either may be nil.
-func (s *Stream) SetMachineEnd(flag *atomic.Bool) (before *atomic.Bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.state != closed {
-		before, s.machineEnd = s.machineEnd, flag
-	}
-	return before
-}
-
-// EndMachine sets the flag of the machine whose rules draw from s, and reports whether there is one.
-func (s *Stream) EndMachine() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.state == closed || s.machineEnd == nil {
-		return false
-	}
-	s.machineEnd.Store(true)
-	return true
-}
-
 // Fork returns a stream for another goroutine, whose choices do not depend on how the
 // goroutines are scheduled. A report lists it under title and number. If number is 0, it is
 // the count of the case's forks.
@@ -453,6 +432,7 @@ func (s *Stream) Fork(title string, number int) *Stream {
 		number = len(x.forks)
 	}
 	fork.title = title + " " + strconv.Itoa(number)
+	x.titles = append(x.titles, fork.title)
 	x.mu.Unlock()
 	s.mu.Unlock()
 	return fork

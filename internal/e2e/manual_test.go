@@ -83,6 +83,7 @@ func TestTheManualsCodeCompilesAndPasses(t *testing.T) {
 	}
 	write(filepath.Join(s.dir, "go.mod"), []byte(goMod))
 	write(filepath.Join(s.dir, "go.sum"), goSum)
+	// With this seed, TestOrder meets its two bugs in the order that the manual shows.
 	s = s.with("GOFLAGS=-mod=mod", "GOWORK=off", "HEGEL_SEED=2")
 
 	// The account has a bug that a plain go test finds only by luck.

@@ -39,7 +39,6 @@ func runConcurrently[T any](m *Machine[T], schedule schedule) {
 	workers := make([]*worker[T], m.Workers)
 	for i := range workers {
 		workers[i] = &worker[T]{m: m, schedule: schedule, index: i, s: m.s.Fork("worker", i+1), counts: make([]stats.Rule, len(m.Rules))}
-		workers[i].s.SetMachineEnd(&workers[i].ended)
 	}
 	for shown := 1; !m.over(); {
 		m.s.Open(stepLabel)
@@ -94,7 +93,7 @@ func runRound[T any](m *Machine[T], workers []*worker[T]) bool {
 			m.s.Absorb(w.s)
 		}
 		if w.ended.Load() {
-			m.ended.Store(true)
+			m.Ended.Store(true)
 		}
 		complete = complete && w.s.Running()
 	}
@@ -114,7 +113,7 @@ func (w *worker[T]) next() bool {
 // run runs the worker's rules of one round, the first of which has been chosen.
 func (w *worker[T]) run(start *barrier) {
 	defer w.busy.Store(false)
-	t := w.m.NewT(w.s)
+	t := w.m.NewT(w.s, &w.ended)
 	start.wait()
 	for more := true; more; more = !w.ended.Load() && w.next() {
 		if w.m.step(w.s, t, w.rule, w.counts) {

@@ -45,11 +45,11 @@ type Spec[T any] struct {
 // A Machine runs one history of its Spec.
 type Machine[T any] struct {
 	Spec[T]
-	// NewT returns the T for a worker's stream.
-	NewT func(s *draw.Stream) T
+	// NewT returns the T for a worker's stream. Its rules end the machine by setting ended.
+	NewT func(s *draw.Stream, ended *atomic.Bool) T
+	// Ended is set to make the current step the last.
+	Ended atomic.Bool
 
-	// ended is set to make the current step the last.
-	ended  atomic.Bool
 	s      *draw.Stream
 	t      T
 	counts []stats.Rule
@@ -63,7 +63,6 @@ func (m *Spec[T]) Find(name string) int {
 // Run runs a history that draws from s. t is the T for s.
 func (m *Machine[T]) Run(s *draw.Stream, t T) {
 	m.s, m.t, m.counts = s, t, make([]stats.Rule, len(m.Rules))
-	defer s.SetMachineEnd(s.SetMachineEnd(&m.ended))
 	if s.Case().Script != nil {
 		m.runScript()
 		return
@@ -87,7 +86,7 @@ func (m *Machine[T]) Run(s *draw.Stream, t T) {
 }
 
 // over reports whether to take no more steps. After a failure, they would only lengthen the report.
-func (m *Machine[T]) over() bool { return m.ended.Load() || m.s.Case().Outcome() != draw.Passed }
+func (m *Machine[T]) over() bool { return m.Ended.Load() || m.s.Case().Outcome() != draw.Passed }
 
 // check verifies the invariants. Sampled invariants run at random, unless all is true.
 func (m *Machine[T]) check(all bool) {

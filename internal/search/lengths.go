@@ -23,7 +23,7 @@ type lengths struct {
 	stretches int
 	// spent is the sum of the lengths so far, and nodes the number of recursive alternatives.
 	spent, nodes int
-	// reached lists the stated bounds that this case has reached.
+	// reached lists the stated bounds that this case has reached. Only a sweep uses it, after pickStyle.
 	reached []int
 }
 

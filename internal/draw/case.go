@@ -303,7 +303,7 @@ func (c *Case) Entries() (entries []journal.Entry, open bool) {
 func (c *Case) Close(result *Result) {
 	c.Root.end()
 	result.Layout = c.Layout
-	if x := c.extras.Load(); x == noExtras {
+	if c.extras.Load() == noExtras {
 		result.Outcome = Passed
 		if result.Site != nil {
 			result.Cause = Cause{}
@@ -338,8 +338,8 @@ func (c *Case) fork(i int) *Stream {
 	}
 	x := c.lock()
 	defer x.mu.Unlock()
-	if forks := x.forks; i < len(forks) {
-		return forks[i]
+	if i < len(x.forks) {
+		return x.forks[i]
 	}
 	return nil
 }

@@ -29,8 +29,7 @@ func TestUnusualCasesSayWhatHappened(t *testing.T) {
 		{"TestLeavesAMutexLocked", true, []string{"5 cases passed"}},
 		{"TestLeaksAPull", false, []string{"goroutines still blocked", "locks_test.go:105: coroutine"}},
 		{"TestPreemptedInADependency", false, []string{"is preempted at locks_test.go:", "(at singleflight.go:", " in singleflight)"}},
-		// Shrinking may end at one round with two preemptions, or at a longer case with one.
-		{"TestLinear", false, []string{"the history is not linearizable", "is preempted at linear_test.go:", "before atomic.Pointer.Store"}},
+		{"TestLinear", false, []string{"the history is not linearizable", "with 1 preemption", "before atomic.Pointer.Store"}},
 	} {
 		t.Run(c.test, func(t *testing.T) {
 			t.Parallel()

@@ -24,7 +24,7 @@ func (b Batch) Number(i int) int { return b.Worker + b.Workers*(b.Round*BatchSiz
 // from 0. It is at most k², so the engine makes at least √n of any first n cases.
 //
 // Past the length of a default search, its cases come in groups that double in size. The engine
-// is a fifth faster while its code is in the processor's cache.
+// is faster while its code is in the processor's cache.
 func (b Batch) EngineCase(k int) int {
 	const spread = 10
 	if k < spread || k*k >= b.Budget {

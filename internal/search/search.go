@@ -85,6 +85,7 @@ func (w *Worker) Next(number int) choice.Source {
 		s.path.begin(&w.search.space)
 		return s
 	}
+	// Most searches vary no case. Asking here spares them the two calls below.
 	if s.sweep >= 0 || len(w.climber.peaks) == 0 && !w.accepted.needed() {
 		return s
 	}

@@ -207,12 +207,10 @@ func (p *path) stopSpan(discard bool) {
 	}
 }
 
-// end marks the case as made.
+// end marks the case as made. It must be following the space.
 func (p *path) end() {
-	if p.node != 0 {
-		p.space.mu.Lock()
-		defer p.space.mu.Unlock()
-		p.space.cover(p.node)
-		p.node = 0
-	}
+	p.space.mu.Lock()
+	defer p.space.mu.Unlock()
+	p.space.cover(p.node)
+	p.node = 0
 }
